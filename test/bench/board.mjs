@@ -11,6 +11,7 @@ import { addFirstOwner, addMember } from "../../dist/gateway/members.js";
 import { setStatus } from "../../dist/gateway/set-status.js";
 import { Waits } from "../../dist/gateway/waits.js";
 import { openSqlite } from "../../dist/store/sqlite.js";
+import { multiply } from "./multiply.mjs";
 
 const TASKS = Number(process.argv[2] ?? 100_000);
 /** This many tasks are made through the use cases, and the rest are copies of their rows. */
@@ -31,28 +32,8 @@ for (let n = 0; n < MADE; n++) {
   const { id } = await addTask(gateway, as(1), { title: `Cut film ${n}`, note, assignTo: "grok" });
   if (ends[n % 10]) await setStatus(gateway, as(2), id, { status: ends[n % 10], note: "Here is where it stands." });
 }
-multiply(new Database(path));
-
-function multiply(db) {
-  const top = (table, column) => db.prepare(`select max(${column}) from ${table}`).pluck().get();
-  const [task, seq, mail] = [MADE, top("activity", "seq"), top("outbox", "id")];
-  db.exec("update outbox set state = 'sent'");
-  const copies = `with recursive copies(n) as (select 1 union all select n + 1 from copies where n < ${TASKS / MADE - 1})`;
-  for (const [table, steps] of Object.entries({
-    tasks: { id: task, seq, turn: seq },
-    activity: { seq, task },
-    outbox: { id: mail, task, seq },
-  })) {
-    const columns = db
-      .pragma(`table_info(${table})`)
-      .map(({ name }) => (name === "key" ? "null" : `"${name}"${steps[name] ? ` + n * ${steps[name]}` : ""}`));
-    db.exec(`${copies} insert into ${table} select ${columns} from copies, ${table} order by 1`);
-  }
-  db.pragma("wal_checkpoint(truncate)");
-  const rows = ["tasks", "activity", "outbox"].map((table) => `${top(table, "rowid")} in ${table}`);
-  console.log(`${rows.join(", ")}: ${Math.round(statSync(path).size / 1e6)} MB`);
-  db.close();
-}
+const rows = multiply(new Database(path), TASKS / MADE);
+console.log(`${rows}: ${Math.round(statSync(path).size / 1e6)} MB`);
 
 const health = { imap: "ok", smtp: "ok" };
 const app = createDoors(gateway, { health, waits: new Waits(), rate: null, publicUrl: null });

@@ -1,0 +1,127 @@
+// The built program with its default settings, less the limit on requests, and a light client for it.
+
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { Agent, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { newDatabase } from "../../support/databases.ts";
+import { AUTHSERV_ID } from "../../support/mail.ts";
+import { clock, repeated, until } from "./measure.ts";
+
+const built = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url));
+/** Linux counts a process's CPU time in hundredths of a second. */
+const TICK = 10;
+
+export const AGENTS = 50;
+export const agentAddress = (n) => `agent${n % AGENTS}@example.com`;
+
+/** A new list with its own mailbox, an HTTP agent `muse`, and mail agents `agent0` and up. Lent to `work`, running. */
+export async function withProgram(stage, work) {
+  const cwd = mkdtempSync(join(tmpdir(), "intray-bench-"));
+  const program = new Program(stage, cwd, stage.postgres ? await newDatabase(stage.postgres) : join(cwd, "intray.db"));
+  try {
+    await program.start();
+    program.tokens.owner = /intray_\w+/.exec(program.printed)[0];
+    await program.hire("muse");
+    stage.sink.mails.length = 0;
+    await repeated(AGENTS, (n) => program.hire(`agent${n}`, [agentAddress(n)]));
+    await stage.sink.has(AGENTS);
+    await until("the mailbox", async () => (await program.http("owner", "GET", "/healthz")).imap === "ok");
+    stage.sink.mails.length = 0;
+    return await work(program);
+  } finally {
+    await program.stop();
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+class Program {
+  address = `intray-${randomUUID().slice(0, 8)}@gateway.test`;
+  tokens = {};
+  #agent = new Agent({ keepAlive: true });
+
+  constructor(stage, cwd, database) {
+    Object.assign(this, { stage, cwd, database });
+  }
+
+  /** Gives the moment at which the program began its work. `name` names its profile, if profiles are wanted. */
+  async start({ name, imapPort = this.stage.imapPort, smtpPort = this.stage.sink.port } = {}) {
+    const { profiles, main = built } = this.stage;
+    const env = {
+      PORT: "0",
+      DATABASE_URL: this.database,
+      INTRAY_ADDRESS: this.address,
+      INTRAY_IMAP_URL: `imap://${encodeURIComponent(this.address)}:pass@127.0.0.1:${imapPort}`,
+      INTRAY_SMTP_URL: `smtp://127.0.0.1:${smtpPort}`,
+      INTRAY_AUTHSERV_ID: AUTHSERV_ID,
+      INTRAY_RATE_LIMIT: "off",
+    };
+    const flags = profiles && name ? ["--cpu-prof", `--cpu-prof-dir=${resolve(profiles, name)}`] : [];
+    const log = join(this.cwd, "log");
+    const stdio = ["ignore", "pipe", openSync(log, "w")];
+    this.child = spawn(process.execPath, [...flags, main, "serve"], { cwd: this.cwd, env, stdio });
+    this.exited = once(this.child, "close");
+    const [printed] = await Promise.race([once(this.child.stdout, "data"), this.exited]);
+    const startedAt = clock();
+    if (!Buffer.isBuffer(printed)) throw new Error(`The program did not start:\n${readFileSync(log)}`);
+    this.printed = `${printed}`;
+    this.url = /http:\/\/127\.0\.0\.1:\d+/.exec(this.printed)[0];
+    return startedAt;
+  }
+
+  async stop() {
+    this.child?.kill("SIGTERM");
+    await this.exited;
+  }
+
+  async restart(options) {
+    await this.stop();
+    return this.start(options);
+  }
+
+  /** Throws unless the request succeeds. */
+  http(member, method, path, body) {
+    const options = { method, agent: this.#agent, headers: { Authorization: `Bearer ${this.tokens[member]}` } };
+    return new Promise((resolve, reject) => {
+      const sent = request(`${this.url}${path}`, options, async (response) => {
+        const text = Buffer.concat(await response.toArray()).toString();
+        if (response.statusCode < 300) resolve(JSON.parse(text));
+        else reject(new Error(`${method} ${path} gave ${response.statusCode}: ${text}`));
+      });
+      sent.on("error", reject).end(body && JSON.stringify(body));
+    });
+  }
+
+  async hire(name, emails) {
+    this.tokens[name] = (await this.http("owner", "POST", "/v1/members", { name, emails })).token;
+  }
+
+  handOver(n) {
+    const note = "The figures are in the shared folder. Check them against last quarter's, and say what changed.";
+    const task = { title: `Review quarterly report ${n}`, note, assignTo: `agent${n % AGENTS}` };
+    return this.http("muse", "POST", "/v1/tasks", task);
+  }
+
+  async handOverAll(count) {
+    let next = 0;
+    const client = async () => {
+      while (next < count) await this.handOver(next++);
+    };
+    await Promise.all(Array.from({ length: 4 }, client));
+  }
+
+  /** Milliseconds, of all its threads. */
+  cpuTime() {
+    const fields = readFileSync(`/proc/${this.child.pid}/stat`, "utf8").split(") ")[1].split(" ");
+    return (Number(fields[11]) + Number(fields[12])) * TICK;
+  }
+
+  /** The most that it has had resident, in millions of bytes. */
+  peakMemory() {
+    return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.child.pid}/status`, "utf8"))[1]) * 1024) / 1e6;
+  }
+}

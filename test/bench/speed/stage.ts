@@ -1,0 +1,31 @@
+// What every work runs beside: Dovecot, the SMTP sink, the bare libraries' process and, if asked for, PostgreSQL.
+
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { startPostgres } from "../../support/databases.ts";
+import { startMailstackServers } from "../../support/mailstack.ts";
+import { startSink } from "./sink.ts";
+
+export async function startStage({ postgres, ...options }) {
+  const servers = await startMailstackServers({ address: "intray@gateway.test", password: "pass" });
+  const database = postgres ? await startPostgres() : undefined;
+  const sink = await startSink();
+  const child = fork(new URL("bare.mjs", import.meta.url), { execArgv: [], serialization: "advanced" });
+  const died = once(child, "exit").then(() => Promise.reject(new Error("The bare libraries' process ended")));
+  died.catch(() => {});
+  return {
+    ...options,
+    imapPort: servers.imapPort,
+    postgres: database?.url,
+    sink,
+    /** Runs one of the works of bare.mjs. */
+    async bare(name, input) {
+      child.send([name, input]);
+      return (await Promise.race([once(child, "message"), died]))[0].result;
+    },
+    async stop() {
+      child.kill();
+      await Promise.all([sink.stop(), servers.stop(), database?.stop()]);
+    },
+  };
+}
