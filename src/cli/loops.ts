@@ -44,12 +44,11 @@ export function every(gateway: Gateway, interval: number, name: string, work: ()
 
 export function startLoops(gateway: Gateway, setup: Setup): Loops {
   const { store, now } = gateway;
-  const applier = new MailApplier(gateway, setup.mailbox);
   const sender = new Sender(gateway, setup.post, setup.health);
   let sweptAt: Date | null = null;
   let receive: Loop | undefined;
 
-  const applyMail = async (): Promise<Date | null> => {
+  const applyMail = async (applier: MailApplier): Promise<Date | null> => {
     const next = await applier.step();
     const asOf = sweptAt;
     const idle = next === null || next > now();
@@ -58,7 +57,8 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
   };
   const lead = new Lead(gateway, setup.health, () => {
     sweptAt = null;
-    receive = startLoop(gateway, "apply mail", applyMail);
+    const applier = new MailApplier(gateway, setup.mailbox);
+    receive = startLoop(gateway, "apply mail", () => applyMail(applier));
     const duties = [
       receive,
       setup.startReading(),

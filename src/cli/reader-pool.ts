@@ -1,26 +1,61 @@
 import { Piscina } from "piscina";
 import type { Reader } from "../gateway/ports.ts";
 import { limits, units } from "../tasks/limits.ts";
+import type { Call } from "./reader-worker.ts";
+
+type Waiting = { call: Call; resolve(result: unknown): void; reject(error: unknown): void };
 
 /** Reads on worker threads. A mail that hangs the parser or exhausts its memory costs a worker, not the server. */
 export function createReaderPool(dnsServer?: string): Reader & { close(): Promise<void> } {
-  const pool = new Piscina({
+  const arrivals = startWorker(dnsServer, 1);
+  // A request for a task's source must not wait while a large mail is read.
+  const sources = startWorker(dnsServer, 0);
+  return {
+    read: (raw) => arrivals.run({ name: "read", raw }),
+    verify: (raw, from) => arrivals.run({ name: "verify", raw, from }),
+    sourceText: (raw) => sources.run({ name: "sourceText", raw }),
+    async close() {
+      await Promise.all([arrivals.close(), sources.close()]);
+    },
+  };
+}
+
+/** Calls that are made together go as one message, or the worker would stand idle whenever this thread is busy. */
+function startWorker(
+  dnsServer: string | undefined,
+  minThreads: number,
+): { run<Result>(call: Call): Promise<Result>; close(): Promise<void> } {
+  const pool = new Piscina<Call[], PromiseSettledResult<unknown>[]>({
     filename: new URL("./reader-worker.js", import.meta.url).href,
     workerData: { dnsServer },
-    minThreads: 1,
-    // A second one serves a request for a task's source while the first reads a large mail.
-    maxThreads: 2,
+    minThreads,
+    maxThreads: 1,
     idleTimeout: units.MINUTE,
     resourceLimits: { maxOldGenerationSizeMb: 1024 },
   });
   // A worker that dies between tasks is replaced. Without a listener, its error would end the process.
   pool.on("error", () => {});
-  const run = <Result>(name: keyof Reader, input: unknown): Promise<Result> =>
-    pool.run(input, { name, signal: AbortSignal.timeout(limits.readTime) });
+  const waiting: Waiting[] = [];
+
+  async function send(): Promise<void> {
+    const batch = waiting.splice(0);
+    const calls = batch.map(({ call }) => call);
+    try {
+      const results = await pool.run(calls, { signal: AbortSignal.timeout(limits.readTime) });
+      for (const [at, result] of results.entries()) {
+        if (result.status === "fulfilled") batch[at]?.resolve(result.value);
+        else batch[at]?.reject(result.reason);
+      }
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+  }
+
   return {
-    read: (raw) => run("read", raw),
-    verify: (raw, from) => run("verify", { raw, from }),
-    sourceText: (raw) => run("sourceText", raw),
+    run: (call) =>
+      new Promise((resolve, reject) => {
+        if (waiting.push({ call, resolve, reject }) === 1) process.nextTick(send);
+      }),
     close: () => pool.destroy(),
   };
 }

@@ -1,11 +1,14 @@
 import { workerData } from "piscina";
-import type { Signature } from "../gateway/ports.ts";
+// Loaded now, so that the first mail does not wait for it.
+import "../mail/read/read-mail.ts";
 import { createReader } from "./reader.ts";
+
+export type Call = { raw: Uint8Array } & ({ name: "read" | "sourceText" } | { name: "verify"; from: string });
 
 const reader = createReader(workerData.dnsServer);
 
-export const { read, sourceText } = reader;
-
-export function verify({ raw, from }: { raw: Uint8Array; from: string }): Promise<Signature> {
-  return reader.verify(raw, from);
+export default function answer(calls: Call[]): Promise<PromiseSettledResult<unknown>[]> {
+  return Promise.allSettled(
+    calls.map((call) => (call.name === "verify" ? reader.verify(call.raw, call.from) : reader[call.name](call.raw))),
+  );
 }

@@ -7,22 +7,21 @@ export async function lookUntil<Seen>(
   look: () => Promise<Seen>,
   enough: (seen: Seen) => boolean,
 ): Promise<Seen> {
-  let wake = (): void => {};
-  const onChange = (): void => wake();
-  const unlisten = store.listen("tasks", onChange);
-  waiting.addEventListener("abort", onChange);
+  let wake = (_changed: boolean): void => {};
+  const onAbort = (): void => wake(false);
+  const unlisten = store.listen("tasks", () => wake(true));
+  waiting.addEventListener("abort", onAbort);
   try {
     for (;;) {
       // Made before the look, so that a change during it is not missed.
-      const changed = new Promise<void>((resolve) => {
+      const changed = new Promise<boolean>((resolve) => {
         wake = resolve;
       });
       const seen = await look();
-      if (enough(seen) || waiting.aborted) return seen;
-      await changed;
+      if (enough(seen) || waiting.aborted || !(await changed)) return seen;
     }
   } finally {
     unlisten();
-    waiting.removeEventListener("abort", onChange);
+    waiting.removeEventListener("abort", onAbort);
   }
 }

@@ -11,39 +11,51 @@ export class ActivityQueries extends Queries {
     this.session.touched.add("tasks");
     const members = { by: line.by?.id, assignedTo: line.assignedTo.id, takenFrom: line.takenFrom?.id };
     const row = { ...line, ...members, task, mail };
-    return only(await this.db.insert(activity).values(row).returning({ seq: activity.seq })).seq;
+    const added = await this.prepared(activity, "add", row, (row) =>
+      this.db.insert(activity).values(row).returning({ seq: activity.seq }),
+    );
+    return only(added).seq;
   }
 
   /** The number of the latest change to any task. */
   async head(): Promise<number> {
     const { activity } = this.tables;
-    return only(await this.db.select({ seq: max(activity.seq) }).from(activity)).seq ?? 0;
+    const latest = await this.prepared(activity, "head", {}, () =>
+      this.db.select({ seq: max(activity.seq) }).from(activity),
+    );
+    return only(latest).seq ?? 0;
   }
 
   async find(seq: number | null): Promise<Entry | undefined> {
     const { activity } = this.tables;
-    return seq === null ? undefined : (await this.#where(eq(activity.seq, seq)))[0];
+    return seq === null ? undefined : (await this.#where("find", { seq }, ({ seq }) => eq(activity.seq, seq)))[0];
   }
 
   of(task: number, after = 0): Promise<Entry[]> {
     const { activity } = this.tables;
-    return this.#where(and(eq(activity.task, task), gt(activity.seq, after)));
+    return this.#where("of", { task, after }, ({ task, after }) =>
+      and(eq(activity.task, task), gt(activity.seq, after)),
+    );
   }
 
   moves(task: number): Promise<Entry[]> {
     const { activity } = this.tables;
-    return this.#where(and(eq(activity.task, task), inArray(activity.type, moveTypes)));
+    return this.#where("moves", { task }, ({ task }) =>
+      and(eq(activity.task, task), inArray(activity.type, moveTypes)),
+    );
   }
 
   async lastBy(task: number, { id }: Member): Promise<Entry | undefined> {
     const { activity } = this.tables;
-    const theirs = and(eq(activity.task, task), eq(activity.by, id));
-    const [last] = await this.db
-      .select({ seq: activity.seq })
-      .from(activity)
-      .where(theirs)
-      .orderBy(desc(activity.seq))
-      .limit(1);
+    const [last] = await this.prepared(activity, "last by", { task, id, limit: 1 }, ({ task, id, limit }) => {
+      const theirs = and(eq(activity.task, task), eq(activity.by, id));
+      return this.db
+        .select({ seq: activity.seq })
+        .from(activity)
+        .where(theirs)
+        .orderBy(desc(activity.seq))
+        .limit(limit);
+    });
     return this.find(last?.seq ?? null);
   }
 
@@ -58,10 +70,16 @@ export class ActivityQueries extends Queries {
     return only(await this.db.select({ total: count() }).from(activity).where(made)).total;
   }
 
-  async #where(where: SQL | undefined): Promise<Entry[]> {
+  async #where<Values extends object>(
+    name: string,
+    values: Values,
+    where: (slots: Values) => SQL | undefined,
+  ): Promise<Entry[]> {
     const { activity } = this.tables;
     const roster = await this.session.roster();
-    const rows = await this.db.select().from(activity).where(where).orderBy(activity.seq);
+    const rows = await this.prepared(activity, name, values, (slots) =>
+      this.db.select().from(activity).where(where(slots)).orderBy(activity.seq),
+    );
     return rows.map((row) => ({
       ...row,
       by: memberOrNull(roster, row.by),

@@ -1,6 +1,6 @@
 // Raw mail and files are written and read a chunk to a transaction, so that a large one never holds up the rest.
 
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { limits } from "../tasks/limits.ts";
 import type { Chunk } from "./blobs.ts";
 import type { Store } from "./store.ts";
@@ -33,7 +33,13 @@ export async function writeBlobs<Item extends { bytes: Uint8Array }>(
 
 // The time comes first so that new chunks go to the end of their index.
 function newBlobId(now: Date): string {
-  return now.getTime().toString(36) + randomBytes(10).toString("hex");
+  return now.getTime().toString(36) + randomHex();
+}
+
+// 80 random bits. UUIDs come from a pool, and so cost a tenth of `randomBytes`.
+function randomHex(): string {
+  const uuid = randomUUID();
+  return uuid.slice(0, 8) + uuid.slice(24);
 }
 
 // The last chunk is always short, if need be empty, which is how a reader knows the end.
@@ -44,17 +50,19 @@ function chunksOf({ blob, bytes }: { blob: string; bytes: Uint8Array }): Chunk[]
   });
 }
 
-export async function* streamBlob(store: Store, blob: string): AsyncGenerator<Buffer> {
+export async function* streamBlob(store: Store, blob: string, first?: Buffer): AsyncGenerator<Buffer> {
   for (let n = 0; ; n++) {
-    const bytes = await store.read((tx) => tx.blobs.chunk(blob, n));
+    const bytes = n === 0 && first ? first : (await store.read((tx) => tx.blobs.chunks([blob], n))).get(blob);
     if (!bytes) throw new Error(`Chunk ${n} of the blob ${blob} is missing`);
     yield bytes;
     if (bytes.length < limits.chunkBytes) return;
   }
 }
 
-export async function readBlob(store: Store, blob: string): Promise<Buffer> {
+/** `first` is its first chunk, if that has been read already. */
+export async function readBlob(store: Store, blob: string, first?: Buffer): Promise<Buffer> {
+  if (first && first.length < limits.chunkBytes) return first;
   const pieces: Buffer[] = [];
-  for await (const bytes of streamBlob(store, blob)) pieces.push(bytes);
+  for await (const bytes of streamBlob(store, blob, first)) pieces.push(bytes);
   return Buffer.concat(pieces);
 }

@@ -1,5 +1,6 @@
 import { and, eq, inArray, lte } from "drizzle-orm";
 import { Queries } from "./queries.ts";
+import { Each } from "./statements.ts";
 
 export type Chunk = { blob: string; n: number; bytes: Buffer };
 
@@ -8,14 +9,16 @@ export class BlobQueries extends Queries {
   async write(pieces: Chunk[], now: Date): Promise<void> {
     const { chunks, looseBlobs } = this.tables;
     const begun = pieces.filter(({ n }) => n === 0).map(({ blob }) => ({ blob, since: now }));
-    if (begun.length > 0) await this.db.insert(looseBlobs).values(begun);
-    await this.db.insert(chunks).values(pieces);
+    await this.insertAll(looseBlobs, begun);
+    await this.insertAll(chunks, pieces);
   }
 
   async keep(blobs: string[]): Promise<void> {
     const { looseBlobs } = this.tables;
     if (blobs.length === 0) return;
-    const kept = await this.db.delete(looseBlobs).where(inArray(looseBlobs.blob, blobs)).returning();
+    const kept = await this.prepared(looseBlobs, "keep", { blob: new Each(blobs) }, ({ blob }) =>
+      this.db.delete(looseBlobs).where(inArray(looseBlobs.blob, blob.items)).returning({ blob: looseBlobs.blob }),
+    );
     if (kept.length < blobs.length) throw new Error("A blob was cleared away before it could be kept");
   }
 
@@ -24,13 +27,16 @@ export class BlobQueries extends Queries {
     await this.db.insert(looseBlobs).values({ blob, since }).onConflictDoNothing();
   }
 
-  async chunk(blob: string, n: number): Promise<Buffer | undefined> {
+  /** The nth chunk of each of these blobs, by blob. */
+  async chunks(blobs: string[], n: number): Promise<Map<string, Buffer>> {
     const { chunks } = this.tables;
-    const [row] = await this.db
-      .select({ bytes: chunks.bytes })
-      .from(chunks)
-      .where(and(eq(chunks.blob, blob), eq(chunks.n, n)));
-    return row?.bytes;
+    const rows = await this.prepared(chunks, "nth", { blob: new Each(blobs), n }, ({ blob, n }) =>
+      this.db
+        .select()
+        .from(chunks)
+        .where(and(inArray(chunks.blob, blob.items), eq(chunks.n, n))),
+    );
+    return new Map(rows.map(({ blob, bytes }) => [blob, bytes]));
   }
 
   /** Deletes one blob that has been loose since `before`, and says whether there was one. */

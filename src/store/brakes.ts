@@ -7,10 +7,12 @@ export type Brake = { engaged: boolean; liftedAt: Date | null };
 export class BrakeQueries extends Queries {
   async find(scope: string, { id }: Member): Promise<Brake> {
     const { brakes } = this.tables;
-    const [brake] = await this.db
-      .select()
-      .from(brakes)
-      .where(and(eq(brakes.scope, scope), eq(brakes.member, id)));
+    const [brake] = await this.prepared(brakes, "find", { scope, id }, ({ scope, id }) =>
+      this.db
+        .select()
+        .from(brakes)
+        .where(and(eq(brakes.scope, scope), eq(brakes.member, id))),
+    );
     return brake ?? { engaged: false, liftedAt: null };
   }
 
@@ -26,9 +28,16 @@ export class BrakeQueries extends Queries {
   /** Lifts it for one member, or for all. Says whether any was engaged. */
   async lift(scope: string, member: number | undefined, now: Date): Promise<boolean> {
     const { brakes } = this.tables;
-    const whose = member === undefined ? undefined : eq(brakes.member, member);
-    const engaged = and(eq(brakes.scope, scope), whose, eq(brakes.engaged, true));
-    const lifted = await this.db.update(brakes).set({ engaged: false, liftedAt: now }).where(engaged).returning();
+    const lifted = await this.prepared(
+      brakes,
+      "lift",
+      { scope, member, liftedAt: now },
+      ({ scope, member, liftedAt }) => {
+        const whose = member === undefined ? undefined : eq(brakes.member, member);
+        const engaged = and(eq(brakes.scope, scope), whose, eq(brakes.engaged, true));
+        return this.db.update(brakes).set({ engaged: false, liftedAt }).where(engaged).returning();
+      },
+    );
     return lifted.length > 0;
   }
 }

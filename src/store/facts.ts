@@ -7,7 +7,9 @@ export class FactQueries extends Queries {
 
   async find(name: string): Promise<string | undefined> {
     const { facts } = this.tables;
-    const [fact] = await this.db.select().from(facts).where(eq(facts.name, name));
+    const [fact] = await this.prepared(facts, "find", { name }, ({ name }) =>
+      this.db.select().from(facts).where(eq(facts.name, name)),
+    );
     return fact?.value;
   }
 
@@ -19,7 +21,12 @@ export class FactQueries extends Queries {
 
   async set(name: string, value: string): Promise<void> {
     const { facts } = this.tables;
-    await this.db.insert(facts).values({ name, value }).onConflictDoUpdate({ target: facts.name, set: { value } });
+    await this.prepared(facts, "set", { name, value }, (row) =>
+      this.db
+        .insert(facts)
+        .values(row)
+        .onConflictDoUpdate({ target: facts.name, set: { value: row.value } }),
+    );
   }
 
   async remove(name: string): Promise<void> {

@@ -7,16 +7,18 @@ type Row = Tables["idempotency"]["$inferSelect"];
 export class IdempotencyQueries extends Queries {
   async find(member: number, key: string): Promise<Row | undefined> {
     const { idempotency } = this.tables;
-    const [row] = await this.db
-      .select()
-      .from(idempotency)
-      .where(and(eq(idempotency.member, member), eq(idempotency.key, key)));
+    const [row] = await this.prepared(idempotency, "find", { member, key }, ({ member, key }) =>
+      this.db
+        .select()
+        .from(idempotency)
+        .where(and(eq(idempotency.member, member), eq(idempotency.key, key))),
+    );
     return row;
   }
 
   async add(row: Row): Promise<void> {
     const { idempotency } = this.tables;
-    await this.db.insert(idempotency).values(row);
+    await this.prepared(idempotency, "add", row, (row) => this.db.insert(idempotency).values(row));
   }
 
   async forget(before: Date): Promise<void> {

@@ -1,7 +1,9 @@
-import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, lte, min, or, sql } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, lte, min, notInArray, or, sql } from "drizzle-orm";
 import type { Fate, Received } from "../tasks/mail-record.ts";
+import { FactQueries } from "./facts.ts";
 import { only, Queries } from "./queries.ts";
 import type { Tables } from "./schema.ts";
+import { Each } from "./statements.ts";
 
 type Row = Tables["inbox"]["$inferSelect"];
 
@@ -14,29 +16,42 @@ export type Settlement = Pick<Row, "reason"> & { fate: Fate } & Partial<
 const HEAD = "latest fate";
 
 export class InboxQueries extends Queries {
+  readonly #facts = new FactQueries(this.session);
+
   async add(rows: Pick<Row, "blob" | "digest" | "size" | "storedBytes" | "origin" | "arrivedAt">[]): Promise<void> {
     const { inbox } = this.tables;
     if (rows.length === 0) return;
     this.session.touched.add("inbox");
-    await this.db.insert(inbox).values(rows);
+    await this.insertAll(inbox, rows);
   }
 
   async find(id: number | null): Promise<Received | undefined> {
     const { inbox } = this.tables;
-    return id === null ? undefined : (await this.db.select().from(inbox).where(eq(inbox.id, id)))[0];
+    if (id === null) return undefined;
+    const [mail] = await this.prepared(inbox, "find", { id }, ({ id }) =>
+      this.db.select().from(inbox).where(eq(inbox.id, id)),
+    );
+    return mail;
   }
 
   async hasBytes(digest: string): Promise<boolean> {
     const { inbox } = this.tables;
-    return (await this.db.select({ id: inbox.id }).from(inbox).where(eq(inbox.digest, digest)).limit(1)).length > 0;
+    const found = await this.prepared(inbox, "has bytes", { digest, limit: 1 }, ({ digest, limit }) =>
+      this.db.select({ id: inbox.id }).from(inbox).where(eq(inbox.digest, digest)).limit(limit),
+    );
+    return found.length > 0;
   }
 
   /** The mail to apply next, in order of arrival. */
-  async next(now: Date, limit: number): Promise<Pending[]> {
+  async next(now: Date, limit: number, besides: number[]): Promise<Pending[]> {
     const { inbox } = this.tables;
-    // Mail with no fate has no seq, so the index on both gives it in the order of its id.
-    const ready = and(isNull(inbox.fate), isNull(inbox.seq), or(isNull(inbox.retryAt), lte(inbox.retryAt, now)));
-    const rows = await this.db.select().from(inbox).where(ready).orderBy(inbox.id).limit(limit);
+    const values = { retryAt: now, limit, id: new Each(besides) };
+    const rows = await this.prepared(inbox, "next", values, ({ retryAt, limit, id }) => {
+      const due = or(isNull(inbox.retryAt), lte(inbox.retryAt, retryAt));
+      // Mail with no fate has no seq, so the index on both gives it in the order of its id.
+      const ready = and(isNull(inbox.fate), isNull(inbox.seq), due, notInArray(inbox.id, id.items));
+      return this.db.select().from(inbox).where(ready).orderBy(inbox.id).limit(limit);
+    });
     return rows.flatMap(({ blob, ...row }) => (blob === null ? [] : [{ ...row, blob }]));
   }
 
@@ -65,10 +80,13 @@ export class InboxQueries extends Queries {
 
   async countTry(ids: number[], step: 1 | -1): Promise<void> {
     const { inbox } = this.tables;
-    await this.db
-      .update(inbox)
-      .set({ tries: sql`${inbox.tries} + ${step}` })
-      .where(and(inArray(inbox.id, ids), isNull(inbox.fate)));
+    if (ids.length === 0) return;
+    await this.prepared(inbox, "count try", { id: new Each(ids), step }, ({ id, step }) =>
+      this.db
+        .update(inbox)
+        .set({ tries: sql`${inbox.tries} + ${step}` })
+        .where(and(inArray(inbox.id, id.items), isNull(inbox.fate))),
+    );
   }
 
   async defer(
@@ -85,27 +103,23 @@ export class InboxQueries extends Queries {
   /** When the sender's earliest deferred mail before `id` is tried again, if it has one. */
   async deferredBefore(id: number, from: string): Promise<Date | null> {
     const { inbox } = this.tables;
-    const earlier = and(isNull(inbox.fate), isNull(inbox.seq), lt(inbox.id, id), eq(inbox.from, from));
-    return only(
-      await this.db
+    const earliest = await this.prepared(inbox, "deferred before", { id, from }, ({ id, from }) => {
+      const earlier = and(isNull(inbox.fate), isNull(inbox.seq), lt(inbox.id, id), eq(inbox.from, from));
+      return this.db
         .select({ at: min(inbox.retryAt) })
         .from(inbox)
-        .where(earlier),
-    ).at;
+        .where(earlier);
+    });
+    return only(earliest).at;
   }
 
   async settle(id: number, settlement: Settlement): Promise<void> {
-    const { facts, inbox } = this.tables;
+    const { inbox } = this.tables;
     this.session.touched.add("records");
-    const seq = (await this.head()) + 1;
-    await this.db
-      .update(inbox)
-      .set({ ...settlement, seq, retryAt: null })
-      .where(eq(inbox.id, id));
-    await this.db
-      .insert(facts)
-      .values({ name: HEAD, value: `${seq}` })
-      .onConflictDoUpdate({ target: facts.name, set: { value: `${seq}` } });
+    const seq = await this.skipFates(1);
+    await this.prepared(inbox, "settle", { ...settlement, seq, retryAt: null, id }, ({ id, ...row }) =>
+      this.db.update(inbox).set(row).where(eq(inbox.id, id)),
+    );
   }
 
   /** Takes the mail's fate away, so that it is applied again. */
@@ -121,33 +135,35 @@ export class InboxQueries extends Queries {
 
   /** The number of the latest fate. It is kept apart, since a mail that is applied again gives its number up. */
   async head(): Promise<number> {
-    const { facts } = this.tables;
-    const [fact] = await this.db.select().from(facts).where(eq(facts.name, HEAD));
-    return Number(fact?.value ?? 0);
+    return Number((await this.#facts.find(HEAD)) ?? 0);
   }
 
-  /** Leaves the next `count` numbers of fates unused. */
-  async skipFates(count: number): Promise<void> {
-    const { facts } = this.tables;
-    const row = { name: HEAD, value: `${(await this.head()) + count}` };
-    await this.db.insert(facts).values(row).onConflictDoUpdate({ target: facts.name, set: row });
+  /** Uses up the next `count` numbers of fates, and gives the last of them. */
+  async skipFates(count: number): Promise<number> {
+    const head = (await this.head()) + count;
+    await this.#facts.set(HEAD, `${head}`);
+    return head;
   }
 
   async original(fingerprint: string): Promise<Received | undefined> {
     const { inbox } = this.tables;
-    return (await this.db.select().from(inbox).where(eq(inbox.fingerprint, fingerprint)).limit(1))[0];
+    const [mail] = await this.prepared(inbox, "original", { fingerprint, limit: 1 }, ({ fingerprint, limit }) =>
+      this.db.select().from(inbox).where(eq(inbox.fingerprint, fingerprint)).limit(limit),
+    );
+    return mail;
   }
 
   /** The task of each proven mail with one of these ids. */
   async tasksOf(messageIds: string[]): Promise<{ messageId: string | null; task: number | null }[]> {
     const { inbox } = this.tables;
     if (messageIds.length === 0) return [];
-    const known = and(inArray(inbox.messageId, messageIds), isNotNull(inbox.task));
-    return this.db
-      .select({ messageId: inbox.messageId, task: inbox.task })
-      .from(inbox)
-      .where(known)
-      .orderBy(desc(inbox.id));
+    return this.prepared(inbox, "tasks of", { messageId: new Each(messageIds) }, ({ messageId }) =>
+      this.db
+        .select({ messageId: inbox.messageId, task: inbox.task })
+        .from(inbox)
+        .where(and(inArray(inbox.messageId, messageId.items), isNotNull(inbox.task)))
+        .orderBy(desc(inbox.id)),
+    );
   }
 
   /** In the order of their fates. */

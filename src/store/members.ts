@@ -7,16 +7,30 @@ import type { Tables } from "./schema.ts";
 export class MemberQueries extends Queries {
   #roster: Roster | undefined;
 
-  /** Members are few, so each transaction reads them all, once. */
+  /** The roster, if it has been read and no member has changed since. */
+  get known(): Roster | undefined {
+    return this.#roster;
+  }
+
+  knowing(roster: Roster | undefined): this {
+    this.#roster = roster;
+    return this;
+  }
+
+  /** Members are few, so they are read all at once. */
   async roster(): Promise<Roster> {
     const { members } = this.tables;
-    this.#roster ??= new Roster(await this.db.select(this.#columns()).from(members).orderBy(members.id));
+    this.#roster ??= new Roster(
+      await this.prepared(members, "all", {}, () => this.db.select(this.#columns()).from(members).orderBy(members.id)),
+    );
     return this.#roster;
   }
 
   async withToken(tokenHash: string): Promise<Member | undefined> {
     const { members } = this.tables;
-    const [member] = await this.db.select(this.#columns()).from(members).where(eq(members.tokenHash, tokenHash));
+    const [member] = await this.prepared(members, "with token", { tokenHash }, ({ tokenHash }) =>
+      this.db.select(this.#columns()).from(members).where(eq(members.tokenHash, tokenHash)),
+    );
     return member;
   }
 

@@ -23,6 +23,7 @@ import type { Queued, SendState } from "../tasks/mail-record.ts";
 import type { NoticeKind } from "../tasks/notice.ts";
 import { only, Queries } from "./queries.ts";
 import type { Tables } from "./schema.ts";
+import { Each } from "./statements.ts";
 
 type Row = Tables["outbox"]["$inferSelect"];
 
@@ -44,64 +45,95 @@ export class OutboxQueries extends Queries {
   /** `keyOf` derives the mail's key from its id. */
   async add(row: Tables["outbox"]["$inferInsert"], keyOf: (id: number) => string): Promise<void> {
     const { outbox } = this.tables;
-    const { id } = only(await this.db.insert(outbox).values(row).returning({ id: outbox.id }));
+    const { id } = only(
+      await this.prepared(outbox, "add", row, (row) => this.db.insert(outbox).values(row).returning({ id: outbox.id })),
+    );
     await this.update(id, { key: keyOf(id) });
     this.session.touched.add("outbox");
   }
 
   async update(id: number, values: Partial<Row>): Promise<void> {
-    const { outbox } = this.tables;
     this.session.touched.add(values.state === "queued" ? "outbox" : "records");
-    await this.db.update(outbox).set(values).where(eq(outbox.id, id));
+    await this.#set(id, values);
   }
 
   /** Keeps other servers off a queued mail until then. */
-  async lease(id: number, until: Date): Promise<void> {
+  lease(id: number, until: Date): Promise<void> {
+    return this.#set(id, { dueAt: until });
+  }
+
+  async #set(id: number, values: Partial<Row>): Promise<void> {
     const { outbox } = this.tables;
-    await this.db.update(outbox).set({ dueAt: until }).where(eq(outbox.id, id));
+    await this.prepared(outbox, "set", { ...values, id }, ({ id, ...row }) =>
+      this.db.update(outbox).set(row).where(eq(outbox.id, id)),
+    );
   }
 
   async find(id: number): Promise<Queued | undefined> {
     const { outbox } = this.tables;
-    return (await this.#where(eq(outbox.id, id), 1))[0];
+    const [row] = await this.prepared(outbox, "find", { id }, ({ id }) =>
+      this.db.select().from(outbox).where(eq(outbox.id, id)),
+    );
+    return row && keyed(row);
   }
 
   /** The mails with one of these keys or providers' ids, newest first. */
   async issued(keys: string[], providerIds: string[]): Promise<Queued[]> {
     const { outbox } = this.tables;
     if (keys.length + providerIds.length === 0) return [];
-    const where = or(inArray(outbox.key, keys), inArray(outbox.providerId, providerIds));
-    return (await this.db.select().from(outbox).where(where).orderBy(desc(outbox.id))).map(keyed);
+    const values = { key: new Each(keys), providerId: new Each(providerIds) };
+    const rows = await this.prepared(outbox, "issued", values, ({ key, providerId }) => {
+      const where = or(inArray(outbox.key, key.items), inArray(outbox.providerId, providerId.items));
+      return this.db.select().from(outbox).where(where).orderBy(desc(outbox.id));
+    });
+    return rows.map(keyed);
   }
 
   /** What may be sent now: the oldest queued mail of each thread. */
   async sendable(now: Date, limit: number): Promise<Queued[]> {
     const { outbox } = this.tables;
-    const where = and(this.#firstInThread("mail"), lte(outbox.dueAt, now));
-    return (await this.db.select().from(outbox).where(where).orderBy(outbox.id).limit(limit)).map(keyed);
+    const rows = await this.prepared(outbox, "sendable", { dueAt: now, limit }, ({ dueAt, limit }) => {
+      const where = and(this.#firstInThread("mail"), lte(outbox.dueAt, dueAt));
+      return this.db.select().from(outbox).where(where).orderBy(outbox.id).limit(limit);
+    });
+    return rows.map(keyed);
   }
 
   /** For each member that is not `busy`, the oldest call of its webhook that is due. */
   async dueCalls(now: Date, busy: number[]): Promise<Queued[]> {
     const { outbox } = this.tables;
-    const due = and(this.#firstInThread("webhook"), lte(outbox.dueAt, now), notInArray(outbox.member, busy));
-    const oldest = this.db
-      .select({ id: min(outbox.id) })
-      .from(outbox)
-      .where(due)
-      .groupBy(outbox.member);
-    return (await this.db.select().from(outbox).where(inArray(outbox.id, oldest))).map(keyed);
+    const rows = await this.prepared(
+      outbox,
+      "due calls",
+      { dueAt: now, member: new Each(busy) },
+      ({ dueAt, member }) => {
+        const due = and(
+          this.#firstInThread("webhook"),
+          lte(outbox.dueAt, dueAt),
+          notInArray(outbox.member, member.items),
+        );
+        const oldest = this.db
+          .select({ id: min(outbox.id) })
+          .from(outbox)
+          .where(due)
+          .groupBy(outbox.member);
+        return this.db.select().from(outbox).where(inArray(outbox.id, oldest));
+      },
+    );
+    return rows.map(keyed);
   }
 
+  /** It reads the channel's whole queue. */
   async nextDue(channel: Queued["channel"], busy: number[] = []): Promise<Date | null> {
     const { outbox } = this.tables;
-    const where = and(this.#firstInThread(channel), notInArray(outbox.member, busy));
-    return only(
-      await this.db
+    const earliest = await this.prepared(outbox, `next due ${channel}`, { member: new Each(busy) }, ({ member }) => {
+      const where = and(this.#firstInThread(channel), notInArray(outbox.member, member.items));
+      return this.db
         .select({ at: min(outbox.dueAt) })
         .from(outbox)
-        .where(where),
-    ).at;
+        .where(where);
+    });
+    return only(earliest).at;
   }
 
   // Mail about no task belongs to no thread, and SQL's null equals nothing, so none of it waits for another.
@@ -116,44 +148,47 @@ export class OutboxQueries extends Queries {
     return and(eq(outbox.state, "queued"), eq(outbox.channel, channel), notExists(before));
   }
 
-  async count({
-    member,
-    channel = "mail",
-    task,
-    kinds,
-    byAgent,
-    states,
-    after,
-    fromSeq,
-    afterId,
-  }: Tally): Promise<number> {
+  async count({ channel = "mail", kinds, states, after, ...tally }: Tally): Promise<number> {
     const { outbox } = this.tables;
-    const where = and(
-      eq(outbox.member, member),
-      eq(outbox.channel, channel),
-      task === undefined ? undefined : task === null ? isNull(outbox.task) : eq(outbox.task, task),
-      kinds && inArray(outbox.kind, kinds),
-      byAgent && eq(outbox.byAgent, true),
-      states && inArray(unindexed(outbox.state), states),
-      after && gt(outbox.createdAt, after),
-      fromSeq === undefined ? undefined : gte(outbox.seq, fromSeq),
-      afterId === undefined ? undefined : gt(outbox.id, afterId),
-    );
-    return only(await this.db.select({ total: count() }).from(outbox).where(where)).total;
+    const values = {
+      ...tally,
+      channel,
+      kind: kinds && new Each(kinds),
+      state: states && new Each(states),
+      createdAt: after,
+    };
+    const counted = await this.prepared(outbox, "count", values, (slots) => {
+      const { member, channel, task, kind, byAgent, state, createdAt, fromSeq, afterId } = slots;
+      const where = and(
+        eq(outbox.member, member),
+        eq(outbox.channel, channel),
+        task === undefined ? undefined : task === null ? isNull(outbox.task) : eq(outbox.task, task),
+        kind && inArray(outbox.kind, kind.items),
+        byAgent && eq(outbox.byAgent, true),
+        state && inArray(unindexed(outbox.state), state.items),
+        createdAt && gt(outbox.createdAt, createdAt),
+        fromSeq === undefined ? undefined : gte(outbox.seq, fromSeq),
+        afterId === undefined ? undefined : gt(outbox.id, afterId),
+      );
+      return this.db.select({ total: count() }).from(outbox).where(where);
+    });
+    return only(counted).total;
   }
 
   /** The keys of the mails that were sent before this one in its thread, oldest first. */
   async thread({ id, member, task }: Queued): Promise<string[]> {
     const { outbox } = this.tables;
     if (task === null) return [];
-    const before = and(
-      eq(outbox.member, member),
-      eq(outbox.task, task),
-      eq(outbox.channel, "mail"),
-      lt(outbox.id, id),
-      isNotNull(outbox.sentAt),
-    );
-    const rows = await this.db.select({ key: outbox.key }).from(outbox).where(before).orderBy(outbox.id);
+    const rows = await this.prepared(outbox, "thread", { id, member, task }, ({ id, member, task }) => {
+      const before = and(
+        eq(outbox.member, member),
+        eq(outbox.task, task),
+        eq(outbox.channel, "mail"),
+        lt(outbox.id, id),
+        isNotNull(outbox.sentAt),
+      );
+      return this.db.select({ key: outbox.key }).from(outbox).where(before).orderBy(outbox.id);
+    });
     return rows.flatMap(({ key }) => key ?? []);
   }
 
@@ -165,13 +200,9 @@ export class OutboxQueries extends Queries {
     await this.db.update(outbox).set({ state: "queued", reason: "", expiresAt }).where(waiting);
   }
 
-  newest(state: SendState | undefined, limit: number): Promise<Queued[]> {
+  async newest(state: SendState | undefined, limit: number): Promise<Queued[]> {
     const { outbox } = this.tables;
-    return this.#where(state && eq(outbox.state, state), limit);
-  }
-
-  async #where(where: SQL | undefined, limit: number): Promise<Queued[]> {
-    const { outbox } = this.tables;
+    const where = state && eq(outbox.state, state);
     return (await this.db.select().from(outbox).where(where).orderBy(desc(outbox.id)).limit(limit)).map(keyed);
   }
 }

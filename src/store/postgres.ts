@@ -9,7 +9,8 @@ import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
 import { CHANNEL, locks, PostgresSession, SILENCE } from "./postgres-session.ts";
 import { tables } from "./postgres-tables.ts";
-import { type Db, type Dialect, type Topic, topics } from "./queries.ts";
+import { type Connection, type Db, type Dialect, type Topic, topics } from "./queries.ts";
+import { Statements } from "./statements.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "./store.ts";
 import { Tx } from "./tx.ts";
 
@@ -78,6 +79,7 @@ class PostgresStore implements Store {
   readonly shared = true;
   readonly #id = randomUUID();
   readonly #pool: pg.Pool;
+  readonly #connections = new WeakMap<pg.PoolClient, Connection>();
   readonly #session: PostgresSession;
   // Writers wait here and not at the lock, where each would hold a connection that a reader could use.
   readonly #writer = new Mutex();
@@ -103,7 +105,13 @@ class PostgresStore implements Store {
 
   async #run<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const client = await fromDatabase(this.#pool.connect());
-    const tx = new Tx(drizzle(client) as unknown as Db, dialect);
+    const connection = this.#connections.get(client) ?? {
+      db: drizzle(client) as unknown as Db,
+      dialect,
+      statements: new Statements(),
+    };
+    this.#connections.set(client, connection);
+    const tx = new Tx(connection);
     try {
       await fromDatabase(client.query(begin));
       const result = await work(tx);

@@ -1,6 +1,9 @@
+import { getTableName } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Roster } from "../tasks/roster.ts";
 import type { Tables } from "./schema.ts";
+import { Each, type Preparable, type Statements } from "./statements.ts";
 
 export type Db = BetterSQLite3Database;
 
@@ -16,7 +19,10 @@ export type Dialect = {
   setLastId(db: Db, table: string, id: number): Promise<void>;
 };
 
-type Session = { db: Db; dialect: Dialect; touched: Set<Topic>; roster: () => Promise<Roster> };
+/** What lasts from one transaction to the next. */
+export type Connection = { db: Db; dialect: Dialect; statements: Statements };
+
+type Session = Connection & { touched: Set<Topic>; roster: () => Promise<Roster> };
 
 /** A group of queries. They await drizzle's builders and never call `.get()` or `.all()`, which only SQLite has. */
 export class Queries {
@@ -28,6 +34,30 @@ export class Queries {
     this.db = session.db;
     this.tables = session.dialect.tables;
     this.session = session;
+  }
+
+  /** For a query that runs for every mail or request. `name` tells it from the others on its table. */
+  protected prepared<Values extends object, Result>(
+    table: SQLiteTable,
+    name: string,
+    values: Values,
+    write: (slots: Values) => Preparable<Result>,
+  ): PromiseLike<Result> {
+    return this.session.statements.run(`${getTableName(table)} ${name}`, table, values, write);
+  }
+
+  /** Inserts rows that all have the same fields and no nulls, in one statement. */
+  protected async insertAll<Table extends SQLiteTable>(table: Table, rows: Table["$inferInsert"][]): Promise<void> {
+    const [first] = rows as Record<string, unknown>[];
+    if (!first) return;
+    const columns = Object.keys(first).map((field) => {
+      return [field, new Each(rows.map((row: Record<string, unknown>) => row[field]))] as const;
+    });
+    await this.prepared(table, "insert all", Object.fromEntries(columns), (slots) => {
+      const rowAt = (at: number): object =>
+        Object.fromEntries(Object.entries(slots).map(([field, { items }]) => [field, items[at]]));
+      return this.db.insert<SQLiteTable>(table).values(rows.map((_, at) => rowAt(at)));
+    });
   }
 }
 

@@ -9,8 +9,10 @@ import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { type Db, type Dialect, type Topic, topics } from "./queries.ts";
+import type { Roster } from "../tasks/roster.ts";
+import { type Connection, type Dialect, type Topic, topics } from "./queries.ts";
 import { tables } from "./sqlite-tables.ts";
+import { Statements } from "./statements.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "./store.ts";
 import { Tx } from "./tx.ts";
 
@@ -70,45 +72,56 @@ class SqliteStore implements Store {
   readonly shared = false;
   readonly #connection: Database.Database;
   readonly #path: string;
-  readonly #db: Db;
+  readonly #queries: Connection;
+  readonly #control: Record<"read" | "write" | "commit" | "version", Database.Statement>;
   // One connection serves every caller, so a transaction that awaits must keep the others out.
   readonly #mutex = new Mutex();
   readonly #events = new EventEmitter().setMaxListeners(0);
   #version: unknown;
+  /** The members as they were last committed. It holds until another process commits anything. */
+  #members: { roster: Roster | undefined; version: unknown } | undefined;
   #lock: Database.Database | undefined;
 
   constructor(connection: Database.Database, path: string) {
     this.#connection = connection;
     this.#path = path;
-    this.#db = drizzle(connection);
-    this.#version = this.#dataVersion();
+    this.#queries = { db: drizzle(connection), dialect, statements: new Statements() };
+    this.#control = {
+      read: connection.prepare("BEGIN"),
+      write: connection.prepare("BEGIN IMMEDIATE"),
+      commit: connection.prepare("COMMIT"),
+      version: connection.prepare("PRAGMA data_version").pluck(),
+    };
+    this.#version = this.#control.version.get();
   }
 
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#run("BEGIN IMMEDIATE", work);
+    return this.#run(this.#control.write, work);
   }
 
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#run("BEGIN", work);
+    return this.#run(this.#control.read, work);
   }
 
   // Drizzle's own transaction() cannot be used: given an async callback it throws, and the writes still commit.
-  async #run<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const tx = new Tx(this.#db, dialect);
-    const result = await this.#mutex.runExclusive(async () => {
+  async #run<Result>(begin: Database.Statement, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const [result, touched] = await this.#mutex.runExclusive(async () => {
       // The driver is synchronous, so back-to-back transactions would never let a socket be read.
       await setImmediate();
       try {
-        this.#connection.exec(begin);
+        begin.run();
+        const version = this.#control.version.get();
+        const tx = new Tx(this.#queries, this.#members?.version === version ? this.#members?.roster : undefined);
         const value = await work(tx);
-        this.#connection.exec("COMMIT");
-        return value;
+        this.#control.commit.run();
+        this.#members = { roster: tx.members.known, version };
+        return [value, tx.touched] as const;
       } catch (error) {
         if (this.#connection.inTransaction) this.#connection.exec("ROLLBACK");
         throw classified(error);
       }
     });
-    for (const topic of tx.touched) this.#events.emit(topic);
+    for (const topic of touched) this.#events.emit(topic);
     return result;
   }
 
@@ -118,14 +131,10 @@ class SqliteStore implements Store {
   }
 
   async lookForOutsideChanges(): Promise<void> {
-    const version = await this.#mutex.runExclusive(() => this.#dataVersion());
+    const version = await this.#mutex.runExclusive(() => this.#control.version.get());
     if (version === this.#version) return;
     this.#version = version;
     for (const topic of topics) this.#events.emit(topic);
-  }
-
-  #dataVersion(): unknown {
-    return this.#connection.pragma("data_version", { simple: true });
   }
 
   // An open exclusive transaction on a side file is a lock that the system frees when its process dies.

@@ -11,6 +11,9 @@ import { taskOf } from "./task-rows.ts";
 
 export type TaskFilter = { reader: Member; assignedTo?: Member; handedBy?: Member; status?: Status; q?: string };
 
+/** A filter and a cursor, with members as their ids. `own`: the reader asks for its own work. */
+type Check = Cursor & { reader: number; assignedTo?: number; handedBy?: number; own: boolean; status?: Status };
+
 export type HandoffFilter = {
   from: Member;
   to: Member;
@@ -23,24 +26,44 @@ export type HandoffFilter = {
 
 export class TaskSearches extends Queries {
   /** Ordered by change, oldest first. */
-  changed(filter: TaskFilter, { start, after, whole }: Cursor, limit: number): Promise<Task[]> {
-    const { activity, tasks } = this.tables;
+  async changed(filter: TaskFilter, { start, after, whole }: Cursor, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
     const { reader, assignedTo, handedBy, status, q } = filter;
     const own = assignedTo?.id === reader.id;
+    const check = {
+      reader: reader.id,
+      assignedTo: assignedTo?.id,
+      handedBy: handedBy?.id,
+      own,
+      status,
+      start,
+      after,
+      whole,
+      limit,
+    };
+    if (q) return this.#where(and(this.#answers(check), matching(tasks, q)), tasks.seq, limit);
+    const rows = await this.prepared(tasks, "changed", check, (check) =>
+      this.db.select().from(tasks).where(this.#answers(check)).orderBy(tasks.seq).limit(check.limit),
+    );
+    const roster = await this.session.roster();
+    return rows.map((row) => taskOf(row, roster));
+  }
+
+  #answers({ reader, assignedTo, handedBy, own, status, start, after, whole }: Check): SQL | undefined {
+    const { activity, tasks } = this.tables;
     const isNew = gt(activity.seq, start);
-    const byAnother = or(isNull(activity.by), ne(activity.by, reader.id));
-    const takenAway = own ? this.#has(isNew, byAnother, eq(activity.takenFrom, reader.id)) : undefined;
-    const handedOn = handedBy && this.#has(eq(activity.by, handedBy.id), eq(activity.handsOn, true));
-    const where = and(
+    const byAnother = or(isNull(activity.by), ne(activity.by, reader));
+    const takenAway = own ? this.#has(isNew, byAnother, eq(activity.takenFrom, reader)) : undefined;
+    return and(
       gt(tasks.seq, after),
       whole ? undefined : this.#has(isNew, or(byAnother, own ? eq(activity.forSelf, true) : undefined)),
       // "+ 0" keeps the planner on the index of changes, where an empty check costs nothing however much one holds.
-      assignedTo && or(sql`${tasks.assignedTo} + 0 = ${assignedTo.id}`, takenAway),
-      handedBy && or(eq(tasks.askedBy, handedBy.id), handedOn),
+      assignedTo ? or(sql`${tasks.assignedTo} + 0 = ${assignedTo}`, takenAway) : undefined,
+      handedBy
+        ? or(eq(tasks.askedBy, handedBy), this.#has(eq(activity.by, handedBy), eq(activity.handsOn, true)))
+        : undefined,
       status && eq(tasks.status, status),
-      q ? matching(tasks, q) : undefined,
     );
-    return this.#where(where, tasks.seq, limit);
   }
 
   /** The latest change first, from below change number `before`. `total` counts every page. */

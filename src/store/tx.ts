@@ -1,3 +1,4 @@
+import type { Roster } from "../tasks/roster.ts";
 import { ActivityQueries } from "./activity.ts";
 import { BlobQueries } from "./blobs.ts";
 import { BrakeQueries } from "./brakes.ts";
@@ -13,7 +14,7 @@ import { OutboxQueries } from "./outbox.ts";
 import { OverviewQueries } from "./overview.ts";
 import { PassQueries } from "./passes.ts";
 import { PositionQueries } from "./positions.ts";
-import type { Db, Dialect, Topic } from "./queries.ts";
+import type { Connection, Topic } from "./queries.ts";
 import { TaskSearches } from "./task-searches.ts";
 import { TaskQueries } from "./tasks.ts";
 import { UpkeepQueries } from "./upkeep.ts";
@@ -41,9 +42,10 @@ export class Tx {
   readonly bulk: BulkQueries;
   readonly upkeep: UpkeepQueries;
 
-  constructor(db: Db, dialect: Dialect) {
-    const session = { db, dialect, touched: this.touched, roster: () => this.members.roster() };
-    this.members = new MemberQueries(session);
+  /** `roster` is the members, if they are known not to have changed since it was read. */
+  constructor({ db, dialect, statements }: Connection, roster?: Roster) {
+    const session = { db, dialect, statements, touched: this.touched, roster: () => this.members.roster() };
+    this.members = new MemberQueries(session).knowing(roster);
     this.tasks = new TaskQueries(session);
     this.search = new TaskSearches(session);
     this.activity = new ActivityQueries(session);

@@ -1,18 +1,22 @@
+import { readBlob } from "../../store/blob-store.ts";
 import type { Pending, Settlement } from "../../store/inbox.ts";
 import { StoreUnavailable } from "../../store/store.ts";
-import type { Tx } from "../../store/tx.ts";
 import { limits } from "../../tasks/limits.ts";
 import { receivedId } from "../../tasks/mail-record.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import { taskId } from "../../tasks/task.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
+import { everyOne } from "../every-one.ts";
 import type { Gateway, Mailbox } from "../gateway.ts";
 import { sceneOf } from "../scene.ts";
 import { judge } from "./judge.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 
 /** Mails that share a commit. More would keep HTTP waiting. */
-const BATCH = 16;
+const BATCH = 32;
+
+/** Mails whose try has been counted, and which are being read. `roster` is who were members then. */
+type Batch = { mails: Pending[]; roster: Roster; prepared: Promise<Prepared[]> };
 
 /**
  * Applies stored mail in order of arrival. Each try is counted in the database before it starts, so that a mail which
@@ -21,8 +25,10 @@ const BATCH = 16;
 export class MailApplier {
   readonly #gateway: Gateway;
   readonly #mailbox: Mailbox;
-  /** Tries that the database broke off. They are taken back, since its faults are not the mail's. */
-  #excused: number[] = [];
+  /** In a backlog, the next batch is read while this one is applied. */
+  #ahead: Batch | undefined;
+  /** Tries that were broken off by no fault of their mail. They are taken back. */
+  #excused: Pending[] = [];
 
   constructor(gateway: Gateway, mailbox: Mailbox) {
     this.#gateway = gateway;
@@ -32,43 +38,63 @@ export class MailApplier {
   /** Applies the next few mails. Gives when to call again, or null if no mail waits. */
   async step(): Promise<Date | null> {
     const { store, now } = this.#gateway;
-    const { batch, roster, nextRetry } = await store.transaction((tx) => this.#takeUp(tx));
-    this.#excused = [];
-    if (batch.length === 0) return nextRetry;
+    const batch = this.#ahead ?? (await this.#takeUp([]));
+    this.#ahead = undefined;
+    if (!batch) return store.read((tx) => tx.inbox.nextRetry());
     try {
-      await this.#apply(batch, roster);
+      if (batch.mails.length > 1) this.#ahead = await this.#takeUp(batch.mails);
+      await this.#apply(batch);
     } catch (error) {
+      // This batch comes first again, and nothing else may be at work while one of its mails is tried alone.
+      this.#excused = this.#ahead?.mails ?? [];
+      await Promise.allSettled([batch.prepared, this.#ahead?.prepared]);
+      this.#ahead = undefined;
       if (error instanceof StoreUnavailable) {
-        this.#excused = batch.map(({ id }) => id);
+        this.#excused = [...batch.mails, ...this.#excused];
         throw error;
       }
-      await this.#blame(batch, error);
+      await this.#blame(batch.mails, error);
     }
     return now();
   }
 
-  async #takeUp(tx: Tx): Promise<{ batch: Pending[]; roster: Roster; nextRetry: Date | null }> {
-    if (this.#excused.length > 0) await tx.inbox.countTry(this.#excused, -1);
-    const batch = together(await tx.inbox.next(this.#gateway.now(), BATCH));
-    if (batch.length > 0)
-      await tx.inbox.countTry(
-        batch.map(({ id }) => id),
-        1,
+  /** Counts a try of the next mails and starts to read them. */
+  async #takeUp(underWay: Pending[]): Promise<Batch | undefined> {
+    const { store, now } = this.#gateway;
+    const taken = await store.transaction(async (tx) => {
+      await tx.inbox.countTry(idsOf(this.#excused), -1);
+      const next = await tx.inbox.next(now(), BATCH, idsOf(underWay));
+      const mails = underWay.length > 0 || together(next).length > 0 ? together(next) : next.slice(0, 1);
+      if (mails.length === 0) return undefined;
+      await tx.inbox.countTry(idsOf(mails), 1);
+      const beginnings = await tx.blobs.chunks(
+        mails.map(({ blob }) => blob),
+        0,
       );
-    return {
-      batch,
-      roster: await tx.members.roster(),
-      nextRetry: batch.length > 0 ? null : await tx.inbox.nextRetry(),
-    };
+      return { mails, beginnings, roster: await tx.members.roster() };
+    });
+    this.#excused = [];
+    if (!taken) return undefined;
+    const { mails, beginnings, roster } = taken;
+    const prepared = everyOne(
+      mails
+        .filter(({ tries }) => tries <= limits.readTries)
+        .map(async (mail) => {
+          const raw = await readBlob(store, mail.blob, beginnings.get(mail.blob));
+          return prepare(this.#gateway, this.#mailbox, roster, mail, raw);
+        }),
+    );
+    // Its failure is met when the batch has its turn.
+    prepared.catch(() => {});
+    return { mails, roster, prepared };
   }
 
-  async #apply(batch: Pending[], roster: Roster): Promise<void> {
+  async #apply({ mails: [first], roster, ...batch }: Batch): Promise<void> {
     const { store, now } = this.#gateway;
-    const [first] = batch;
     if (first && first.tries > limits.readTries) {
       return this.#fail(first, "The process died each time that it read this mail.");
     }
-    const prepared = await Promise.all(batch.map((mail) => prepare(this.#gateway, this.#mailbox, roster, mail)));
+    const prepared = await batch.prepared;
     const settled = await store.transaction(async (tx) => {
       const scene = await sceneOf(tx, now(), "mail");
       const settlements: [number, Settlement][] = [];
@@ -106,14 +132,18 @@ export class MailApplier {
   }
 }
 
-/** The first mail alone if it has been tried before, and else the fresh ones that fit in memory together. */
+/** Those at the front that have never been tried and fit in memory together. Any other mail is tried alone. */
 function together(next: Pending[]): Pending[] {
   let bytes = 0;
   const end = next.findIndex((mail) => {
     bytes += mail.size;
     return mail.tries > 0 || bytes > limits.chunkBytes;
   });
-  return end < 0 ? next : next.slice(0, Math.max(end, 1));
+  return end < 0 ? next : next.slice(0, end);
+}
+
+function idsOf(mails: Pending[]): number[] {
+  return mails.map(({ id }) => id);
 }
 
 /** A sender who was a stranger when its mail was prepared has had no signature checked and no files written. */

@@ -1,5 +1,7 @@
-import { subtle } from "node:crypto";
+import { createHash } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { writeBlobs } from "../../store/blob-store.ts";
+import { limits } from "../../tasks/limits.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Arrival, Intake } from "../ports.ts";
 
@@ -37,10 +39,19 @@ async function unseen(
 ): Promise<(Arrival & { bytes: Uint8Array; digest: string })[]> {
   const fresh = [];
   for (const arrival of arrivals) {
-    // Unlike createHash, this works off the main thread.
-    const digest = Buffer.from(await subtle.digest("SHA-256", arrival.raw)).toString("base64url");
+    const digest = await digestOf(arrival.raw);
     if (arrival.rescanned && (await store.read((tx) => tx.inbox.hasBytes(digest)))) continue;
     fresh.push({ ...arrival, bytes: arrival.raw, digest });
   }
   return fresh;
+}
+
+/** A large mail is hashed a piece at a time, so that requests are served in between. */
+async function digestOf(raw: Uint8Array): Promise<string> {
+  const hash = createHash("sha256");
+  for (let at = 0; at < raw.length; at += limits.chunkBytes) {
+    if (at > 0) await setImmediate();
+    hash.update(raw.subarray(at, at + limits.chunkBytes));
+  }
+  return hash.digest("base64url");
 }

@@ -2,7 +2,6 @@
 
 import { providerVerdict } from "../../mail/read/provider-verdict.ts";
 import type { Reading } from "../../mail/read/reading.ts";
-import { readBlob } from "../../store/blob-store.ts";
 import type { Pending } from "../../store/inbox.ts";
 import { headerBlock } from "../../tasks/header-block.ts";
 import { limits, units } from "../../tasks/limits.ts";
@@ -25,8 +24,13 @@ export type Prepared = {
 
 const WHOLE_NOTE = "whole-note.txt";
 
-export async function prepare(gateway: Gateway, mailbox: Mailbox, roster: Roster, mail: Pending): Promise<Prepared> {
-  const raw = await readBlob(gateway.store, mail.blob);
+export async function prepare(
+  gateway: Gateway,
+  mailbox: Mailbox,
+  roster: Roster,
+  mail: Pending,
+  raw: Uint8Array,
+): Promise<Prepared> {
   const tooBig = { overLimit: `A mail may be at most ${limits.mailBytes / units.MB} MB.` };
   const whole = mail.size > limits.mailBytes ? tooBig : await gateway.reader.read(raw);
   const reading = "overLimit" in whole ? await gateway.reader.read(headerBlock(raw)) : whole;

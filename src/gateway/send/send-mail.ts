@@ -7,6 +7,7 @@ import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { getsMail } from "../../tasks/member.ts";
 import { stillTrue } from "../../tasks/still-true.ts";
 import { taskId } from "../../tasks/task.ts";
+import { everyOne } from "../every-one.ts";
 import type { Gateway, Post } from "../gateway.ts";
 import type { Accepted, Failure } from "../ports.ts";
 import { type Scene, sceneOf } from "../scene.ts";
@@ -39,12 +40,7 @@ export async function sendMail(gateway: Gateway, post: Post): Promise<SendResult
     await countSends(tx, post.rate, takenAt, taken.length);
     return taken;
   });
-  // Every send is waited for even if one throws, or the next step could send a mail that is still on its way.
-  const settled = await Promise.allSettled(batch.map((gathered) => deliver(gateway, post, gathered)));
-  const results = settled.map((one) => {
-    if (one.status === "rejected") throw one.reason;
-    return one.value;
-  });
+  const results = await everyOne(batch.map((gathered) => deliver(gateway, post, gathered)));
   const down = results.filter((result): result is Failure => "failed" in result && result.failed === "server");
   if (post.rate && batch.length > 0) {
     // The provider counts a mail when it gets it, and one that never reached it not at all.
@@ -53,7 +49,10 @@ export async function sendMail(gateway: Gateway, post: Post): Promise<SendResult
       await countSends(tx, post.rate, now(), batch.length - down.length);
     });
   }
-  const next = await store.read(async (tx) => whenRoom(tx, post.rate, now(), await tx.outbox.nextDue("mail")));
+  const next = await store.read(async (tx) => {
+    const more = (await tx.outbox.sendable(now(), 1)).length > 0;
+    return whenRoom(tx, post.rate, now(), more ? now() : await tx.outbox.nextDue("mail"));
+  });
   if (down[0] && down.length === results.length) return { next, server: { down: storedWords(down[0].words) } };
   return { next, server: results.length > 0 ? "ok" : undefined };
 }

@@ -1,0 +1,73 @@
+// Drizzle takes ten times as long to write a query as SQLite takes to run it, so the frequent ones are written once.
+
+import { getTableColumns, type SQL, sql, type Table } from "drizzle-orm";
+
+type Statement = { execute(values: Record<string, unknown>): PromiseLike<unknown> };
+
+export type Preparable<Result> = PromiseLike<Result> & { prepare(): Statement };
+
+/** Several values for one column, as in `inArray`. A plain array is one value, for a JSON column. */
+export class Each<Item> {
+  readonly items: Item[];
+
+  constructor(items: Item[]) {
+    this.items = items;
+  }
+}
+
+/** Far more than everyday work needs. Lists of every length must not fill the memory. */
+const KEPT = 500;
+
+/** The prepared statements of one connection. */
+export class Statements {
+  readonly #kept = new Map<string, Statement>();
+
+  /**
+   * `write` is called once for each shape of `values`, with placeholders in their stead, so it must take all that
+   * varies from its argument. It can look only at what makes the shape: null, undefined, booleans and the length of an
+   * `Each`. A value that is named as a column of `table` is encoded as that column is.
+   */
+  run<Values extends object, Result>(
+    name: string,
+    table: Table,
+    values: Values,
+    write: (slots: Values) => Preparable<Result>,
+  ): PromiseLike<Result> {
+    const filling: Record<string, unknown> = {};
+    let shape = name;
+    for (const field in values) {
+      const value = values[field];
+      if (isShape(value)) {
+        shape += ` ${field}=${value}`;
+      } else if (value instanceof Each) {
+        shape += ` ${field}[${value.items.length}]`;
+        for (const [at, item] of value.items.entries()) filling[`${field} ${at}`] = item;
+      } else {
+        shape += ` ${field}`;
+        filling[field] = value;
+      }
+    }
+    let statement = this.#kept.get(shape);
+    if (!statement) {
+      if (this.#kept.size === KEPT) this.#kept.clear();
+      statement = write(slotsFor(table, values)).prepare();
+      this.#kept.set(shape, statement);
+    }
+    return statement.execute(filling) as PromiseLike<Result>;
+  }
+}
+
+function isShape(value: unknown): boolean {
+  return value === null || value === undefined || typeof value === "boolean";
+}
+
+function slotsFor<Values extends object>(table: Table, values: Values): Values {
+  const slots = Object.entries(values).map(([field, value]) => {
+    const slot = (name: string): SQL => sql`${sql.param(sql.placeholder(name), getTableColumns(table)[field])}`;
+    if (isShape(value)) return [field, value];
+    if (value instanceof Each) return [field, new Each(value.items.map((_, at) => slot(`${field} ${at}`)))];
+    // SQLite plans a statement anew each time that a bare limit is bound.
+    return [field, field === "limit" ? sql`${slot(field)} + 0` : slot(field)];
+  });
+  return Object.fromEntries(slots);
+}
