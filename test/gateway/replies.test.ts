@@ -150,6 +150,14 @@ test("a JSON part stands for a command, and a wrong one is refused by name", asy
   expect(await last(office, task)).toMatchObject({ status: "need_review", assignedTo: "cipher", note: "Cut again" });
 });
 
+test("a JSON part may name its task as the card does, and that key proves it", async ({ office }) => {
+  const { task, card } = await handed(office);
+  const content = JSON.stringify({ task: `${task.id}.${card.key}`, status: "done", note: "Cut" });
+  const attachments = [{ filename: "answer.json", content }];
+  expect((await office.grok.write({ signed: false, subject: "Result", text: "", attachments })).fate).toBe("applied");
+  expect(await last(office, task)).toMatchObject({ by: "grok", status: "done", note: "Cut" });
+});
+
 for (const [status, expected] of [
   ["done", { status: "done" }],
   ["blocked", { status: "blocked", assignedTo: "muse" }],

@@ -1,6 +1,7 @@
 import { bareAnswer } from "../../mail/read/commands/bare-answer.ts";
 import type { Command, CommandName, Reading } from "../../mail/read/reading.ts";
 import { isStatusWord } from "../../tasks/commands.ts";
+import { KEY_SOURCE } from "../../tasks/keys.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
 import { type NoticeKind, queries } from "../../tasks/notice.ts";
 import { awaitsApproval, isFree, parseTaskId } from "../../tasks/task.ts";
@@ -18,6 +19,8 @@ export type Order = Omit<Command, "name" | "task"> & {
 /** A member's mail, and what it asks for. */
 export type Message = { prepared: Prepared; sender: Member; thread: Thread; orders: Order[] };
 
+const beforeKey = new RegExp(`\\.(?=${KEY_SOURCE}$)`, "i");
+
 const aboutNoTask: Order["name"][] = ["list", "who", "help", "recall", "confirm"];
 
 export function changesStatus({ name }: Order): boolean {
@@ -31,13 +34,14 @@ export function isQuery({ name }: Order): boolean {
 export async function readOrders(scene: Scene, reading: Reading, thread: Thread, sender: Member): Promise<Order[]> {
   if (reading.kind !== "message" || reading.forwarded) return [];
   // An id too long to be one is a task that does not exist, and must not fall back on the thread's.
-  const taskOf = (id: unknown): number | null => (typeof id === "string" ? (parseTaskId(id) ?? 0) : thread.task);
+  const taskOf = (id: string | undefined): number | null => (id === undefined ? thread.task : (parseTaskId(id) ?? 0));
   const fresh = thread.task === null && !thread.answered;
-  const orders: Order[] = reading.json.map((json) => ({
-    name: "json",
-    json,
-    task: taskOf((json as { task?: unknown }).task),
-  }));
+  const orders = reading.json.map((json): Order => {
+    const { task } = json as { task?: unknown };
+    // A card gives the id with its key, as T-42.k…, and agents copy both.
+    const [id, key] = typeof task === "string" ? task.split(beforeKey) : [];
+    return { name: "json", json, task: taskOf(id), key: key?.toLowerCase() };
+  });
   for (const command of fresh && !reading.text ? queryInSubject(reading) : reading.commands) {
     const order = { ...command, task: aboutNoTask.includes(command.name) ? null : taskOf(command.task) };
     const onlyWords = fresh ? beginsTask(order, sender) : await isAside(scene, order, thread, sender);
