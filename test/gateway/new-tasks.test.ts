@@ -168,3 +168,10 @@ test("a second forward from one thread that names a member is a second task", as
   });
   expect(second).toMatchObject({ id: "T-2", assignedTo: "cipher" });
 });
+
+test("a mailed subtask has its parent's topic, unless a Topic: line gives another", async ({ office }) => {
+  const card = await office.grok.nextCard(await office.muse.add("Launch", { assignTo: "grok", topic: "launch" }));
+  const topicAfter = async (words) => (await office.task((await office.grok.reply(card, words)).task)).topic;
+  expect(await topicAfter("subtask for cipher: Draw a thumbnail")).toBe("launch");
+  expect(await topicAfter("subtask for cipher: Book the flight\nTopic: Travel")).toBe("travel");
+});

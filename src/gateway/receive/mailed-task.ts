@@ -61,7 +61,7 @@ export async function mailedTask(scene: Scene, mailbox: Mailbox, message: Messag
       reading.cc.map((address) => scene.roster.byEmail(address)),
       holder,
     ).map(({ name }) => name),
-    topic: topicSchema.safeParse(readTopic(note)).data,
+    topic: topicOf(note),
   };
   const task = await makeTask(scene, sender, input, files);
   if (isRefused(task)) return answerRefusal(scene, sender, task, null);
@@ -78,7 +78,13 @@ export async function mailedSubtask(
   const words = noteOf(order.note ?? "", prepared.reading);
   const [first = "", ...rest] = words.split("\n");
   const note = first.length > limits.titleLength ? words : rest.join("\n").trim();
-  const input = { title: titleOf(first), note, assignTo: order.member, parent: taskId(parent.id) };
+  const input = {
+    title: titleOf(first),
+    note,
+    assignTo: order.member,
+    parent: taskId(parent.id),
+    topic: topicOf(note),
+  };
   const task = input.title
     ? await makeTask(scene, sender, input, prepared.files)
     : refuse("invalid", 'A subtask needs a title, as in "subtask for muse: Draw a thumbnail".');
@@ -139,6 +145,10 @@ function mustName({ roster }: Scene): Refused {
 
 function titleOf(text: string): string {
   return cut(oneLine(clean(text.slice(0, limits.noteLength))), limits.titleLength);
+}
+
+function topicOf(note: string): string | undefined {
+  return topicSchema.safeParse(readTopic(note)).data;
 }
 
 function firstWords(note: string): string {
