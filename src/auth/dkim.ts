@@ -1,5 +1,6 @@
 import type { Signature } from "../gateway/ports.ts";
-import { domainOf } from "../tasks/alignment.ts";
+import { localPartOf } from "../tasks/address.ts";
+import { asciiDomainOf } from "../tasks/alignment.ts";
 import { HEADER_BLOCK_BYTES, headerBlock } from "../tasks/header-block.ts";
 import { count, shortfall } from "./coverage.ts";
 import { createKeyLookup } from "./key-lookup.ts";
@@ -53,6 +54,5 @@ function headerFlaw(raw: Uint8Array): string | null {
 }
 
 function isSameAddress(a: string, b: string): boolean {
-  const localPart = (address: string) => address.slice(0, address.lastIndexOf("@")).toLowerCase();
-  return localPart(a) === localPart(b) && domainOf(a) === domainOf(b);
+  return localPartOf(a).toLowerCase() === localPartOf(b).toLowerCase() && asciiDomainOf(a) === asciiDomainOf(b);
 }

@@ -3,6 +3,7 @@
 import type { Flow } from "../auth/oauth-client.ts";
 import type { Rate } from "../gateway/doorman.ts";
 import type { Authserv } from "../mail/read/provider-verdict.ts";
+import { domainOf } from "../tasks/address.ts";
 import { units } from "../tasks/limits.ts";
 import type { MailServer } from "../tasks/mail-server.ts";
 
@@ -87,6 +88,6 @@ export const providers: Record<ProviderName, Provider> = {
 
 /** By the domain alone. An address at its owner's own domain needs INTRAY_PROVIDER. */
 export function guessProvider(address: string): ProviderName | undefined {
-  const domain = `.${address.slice(address.lastIndexOf("@") + 1).toLowerCase()}`;
+  const domain = `.${domainOf(address).toLowerCase()}`;
   return providerNames.find((name) => providers[name].domains.some((known) => domain.endsWith(`.${known}`)));
 }

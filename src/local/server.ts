@@ -1,6 +1,7 @@
 import type { AddressInfo } from "node:net";
 import { SMTPServer, type SMTPServerDataStream } from "smtp-server";
 import type { Intake, Log } from "../gateway/ports.ts";
+import { reaches } from "../tasks/address.ts";
 import { headerBlock } from "../tasks/header-block.ts";
 import { limits } from "../tasks/limits.ts";
 import { keep } from "./keep.ts";
@@ -89,8 +90,7 @@ async function deliver(mail: Received, recipients: string[], options: LocalServe
 }
 
 function isGateway(recipient: string, address: string): boolean {
-  const mailbox = (each: string) => each.toLowerCase().replace(/\+[^@]*/, "");
-  return mailbox(recipient) === mailbox(address);
+  return reaches(recipient.toLowerCase(), address);
 }
 
 function collect(stream: SMTPServerDataStream, done: (mail: Received) => void): void {

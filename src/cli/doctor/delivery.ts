@@ -1,4 +1,4 @@
-import { withTag } from "../../mail/address.ts";
+import { withTag } from "../../tasks/address.ts";
 import { units } from "../../tasks/limits.ts";
 import type { Account } from "../settings.ts";
 import type { Finding, Report } from "./finding.ts";

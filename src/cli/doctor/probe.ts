@@ -3,8 +3,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { Failure, Letter, Transport } from "../../gateway/ports.ts";
-import { domainOf } from "../../mail/address.ts";
 import type { Reading } from "../../mail/read/reading.ts";
+import { domainOf } from "../../tasks/address.ts";
 import { units } from "../../tasks/limits.ts";
 
 export type Seen = { mail: Reading; junk: boolean };

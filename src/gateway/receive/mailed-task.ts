@@ -1,5 +1,5 @@
-import { plusTag } from "../../mail/address.ts";
 import { readAddressee, readTopic } from "../../mail/read/commands/addressee.ts";
+import { plusTag } from "../../tasks/address.ts";
 import type { NewTaskInput } from "../../tasks/inputs.ts";
 import { findKeys } from "../../tasks/keys.ts";
 import { limits } from "../../tasks/limits.ts";

@@ -1,6 +1,6 @@
 // Who is speaking: a From address proves nothing by itself.
 
-import { plusTag } from "../../mail/address.ts";
+import { reaches } from "../../tasks/address.ts";
 import { limits } from "../../tasks/limits.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
@@ -30,7 +30,7 @@ function whyUnsigned({ mail, reading, signature }: Prepared, { address }: Mailbo
   if (mail.origin === "local" || mail.vouchedBy) return null;
   if (signature.result !== "pass") return `it has no valid signature (${signature.reason})`;
   // A member's signed mail to someone else, or from long ago, could be sent on to us by anyone.
-  if (![...reading.to, ...reading.cc].some((recipient) => plusTag(recipient, address) !== null)) {
+  if (![...reading.to, ...reading.cc].some((recipient) => reaches(recipient, address))) {
     return "it is signed, but this gateway is not in its To or Cc";
   }
   const age = reading.date && Math.abs(mail.arrivedAt.getTime() - reading.date.getTime());
