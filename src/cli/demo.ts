@@ -13,11 +13,9 @@ import { addMember } from "../gateway/members.ts";
 import { units } from "../tasks/limits.ts";
 import { clean } from "../tasks/text.ts";
 import { type Cast, forwardScene, reviewScene } from "./demo-script.ts";
-import { createLog } from "./log.ts";
-import { openStore } from "./open-gateway.ts";
+import { gatewayOn, openStore } from "./open-gateway.ts";
 import { operator } from "./options.ts";
 import { accepted, indented } from "./print.ts";
-import { createReader } from "./reader.ts";
 import { type Server, startServer } from "./server.ts";
 import { readSettings } from "./settings.ts";
 
@@ -31,7 +29,7 @@ export async function demo(): Promise<void> {
   // Nothing of the user's settings is read, so no real list or mailbox can be touched.
   const settings = readSettings({ DATABASE_URL: join(folder, "intray.db"), PORT: "0", INTRAY_LOCAL_SMTP_PORT: "0" });
   const store = await openStore(settings.DATABASE_URL);
-  const gateway: Gateway = { store, reader: createReader(), log: createLog("error"), now: () => new Date() };
+  const gateway = gatewayOn(store);
   const mailboxes = new EventEmitter();
   const server = await startServer(gateway, settings, ({ to, path }) => mailboxes.emit(to, path));
   try {

@@ -27,8 +27,9 @@ export type DoorSetup = {
 };
 
 /** Every door that is served over HTTP, as one app. */
-export function createDoors(gateway: Gateway, setup: DoorSetup): Api {
-  const { health, waits, rate, publicUrl } = setup;
+export function createDoors(given: Gateway, setup: DoorSetup): Api {
+  const { health, waits, rate, publicUrl, address } = setup;
+  const gateway = { ...given, address };
   const doorman = new Doorman(gateway, rate);
   const app = createApi(gateway, { health, waits, doorman, version });
   app.get("/metrics", guard(doorman, "http"), metricsRoute(gateway, setup.sweeps ?? new SweepRecord(gateway)));

@@ -5,7 +5,7 @@ import type { Store } from "../store/store.ts";
 import { readEnvironment } from "./environment.ts";
 import { createLog } from "./log.ts";
 import { createReader } from "./reader.ts";
-import { databaseOf } from "./settings.ts";
+import { addressOf, databaseOf } from "./settings.ts";
 
 export async function openStore(url: string): Promise<Store> {
   try {
@@ -17,12 +17,18 @@ export async function openStore(url: string): Promise<Store> {
   }
 }
 
+/** For a command, which reads mail on its own thread and logs little. */
+export function gatewayOn(store: Store, logLevel = "error"): Gateway {
+  return { store, reader: createReader(), log: createLog(logLevel), now: () => new Date() };
+}
+
 /** Runs one command on the database. A running server notices its changes, and sends the mail that it queues. */
 export async function withGateway<Result>(work: (gateway: Gateway) => Promise<Result>): Promise<Result> {
-  const store = await openStore(databaseOf(readEnvironment()));
+  const environment = readEnvironment();
+  const store = await openStore(databaseOf(environment));
   try {
     await openBackup({ store });
-    return await work({ store, reader: createReader(), log: createLog("error"), now: () => new Date() });
+    return await work({ ...gatewayOn(store), address: addressOf(environment) });
   } finally {
     await store.close();
   }

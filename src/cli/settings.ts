@@ -129,10 +129,10 @@ const schema = z.object({
 
 export type Values = z.output<typeof schema>;
 
-export type { Account };
-
 /** `account` is null in local mode. `unknown` are the names that look like ours and are not. */
 export type Settings = Values & { account: Account | null; unknown: string[] };
+
+export const LOCAL_ADDRESS = "intray@localhost";
 
 /** Any of these shows that a real mailbox was meant, also where the name is misspelt. */
 const meansRealMail = /^INTRAY_(ADDRESS|IMAP|SMTP|PASSWORD|PROVIDER|OAUTH)/;
@@ -149,6 +149,11 @@ export function readSettings(environment: Environment): Settings {
 /** The one setting that commands other than `serve` need. */
 export function databaseOf(environment: Environment): string {
   return parsed(schema.pick({ DATABASE_URL: true }), environment).DATABASE_URL;
+}
+
+/** For commands that need no mail settings, and so must not fail on a bad one. */
+export function addressOf(environment: Environment): string | undefined {
+  return addressSchema.safeParse(environment.INTRAY_ADDRESS ?? LOCAL_ADDRESS).data;
 }
 
 function parsed<Output>(shape: z.ZodType<Output>, environment: Environment): Output {

@@ -5,7 +5,14 @@ import type { Rate } from "./doorman.ts";
 import type { Log, Reader, Transport } from "./ports.ts";
 
 /** What every use case needs. The command line has this much without any mail settings. */
-export type Gateway = { store: Store; reader: Reader; log: Log; now: () => Date };
+export type Gateway = {
+  store: Store;
+  reader: Reader;
+  log: Log;
+  now: () => Date;
+  /** Its own mail address, where that is known. No member may be given it. */
+  address?: string;
+};
 
 /** What receiving needs besides. */
 export type Mailbox = {

@@ -36,7 +36,7 @@ export function addFirstOwner({ store, now }: Gateway, emails: string[]): Promis
 }
 
 async function admit(scene: Scene, by: Member | null, input: NewMemberInput): Promise<MemberView | Refused> {
-  const draft = withOptions(newMember, input, scene.roster, by);
+  const draft = withOptions(newMember, input, scene.roster, by, scene.address);
   if (isRefused(draft)) return draft;
   const token = newToken();
   const member = await scene.tx.members.add(withWebhook(draft, input), hashToken(token));
@@ -63,7 +63,7 @@ export async function setOptions(
   input: MemberChangeInput,
 ): Promise<MemberView | Refused> {
   const { tx } = before;
-  const draft = withOptions(member, input, before.roster, by);
+  const draft = withOptions(member, input, before.roster, by, before.address);
   if (isRefused(draft)) return draft;
   const changed = withWebhook(draft, input);
   await tx.members.save(changed);

@@ -13,6 +13,8 @@ export type Scene = {
   roster: Roster;
   now: Date;
   via: Via;
+  /** The gateway's own, in a request from a door. */
+  address?: string;
   /** The mail being applied. `answerTo` threads our answers to it, once it is proven. */
   mail?: { id: number; answerTo: Queued["answers"] };
 };

@@ -1,3 +1,4 @@
+import { reaches } from "./address.ts";
 import type { MemberChangeInput } from "./inputs.ts";
 import { is, type Member } from "./member.ts";
 import { isRefused, type Refused, refuse } from "./refusal.ts";
@@ -23,12 +24,18 @@ export function withOptions(
   input: MemberChangeInput,
   roster: Roster,
   by: Member | null,
+  gatewayAddress: string | undefined,
 ): Member | Refused {
   const givers = input.takesWorkFrom && roster.allNamed(input.takesWorkFrom, by);
   if (isRefused(givers)) return givers;
   const assignee =
     typeof input.defaultAssignee === "string" ? roster.named(input.defaultAssignee, by) : input.defaultAssignee;
   if (isRefused(assignee)) return assignee;
+  const added = input.emails?.filter((address) => !member.emails.includes(address));
+  const ours = gatewayAddress && added?.find((address) => reaches(address, gatewayAddress));
+  if (ours)
+    return refuse("invalid", `emails: mail to ${ours} comes to the gateway itself. Give the member's own address.`);
+
   const changed: Member = {
     ...member,
     name: input.name ?? member.name,

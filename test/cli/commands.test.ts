@@ -35,6 +35,27 @@ test("local mode makes an owner once, shows each card, and takes an answer from 
   expect(await (await fetch(`${server.url}/healthz`)).json()).toEqual({ imap: "ok", smtp: "ok" });
 });
 
+test("no member is given the gateway's own address, by any door", async () => {
+  const add = (address, env) => intray.run(["member", "add", "grok", "--email", address], env);
+  const refused = { code: 1, stderr: expect.stringContaining("comes to the gateway itself") };
+  expect(await add("Desk@example.com", { INTRAY_ADDRESS: "desk@example.com" })).toMatchObject(refused);
+  expect(await add("intray+grok@localhost")).toMatchObject(refused);
+
+  const server = await intray.serve();
+  const change = (name, body) =>
+    fetch(`${server.url}/v1/members/${name}`, {
+      method: "PATCH",
+      headers: { Authorization: `Bearer ${server.token}` },
+      body: JSON.stringify(body),
+    });
+  expect((await change("owner", { emails: ["intray@localhost"] })).status).toBe(422);
+  expect((await change("owner", { emails: ["intray@example.com"] })).status).toBe(200);
+
+  // A member that has it from before can still be changed.
+  expect((await add("intray@localhost", { INTRAY_ADDRESS: "not an address" })).code).toBe(0);
+  expect((await change("grok", { emails: ["intray@localhost"], wakeOnTake: true })).status).toBe(200);
+});
+
 test("a second server on one file refuses to start, until the first has died", async () => {
   const first = await intray.serve();
   symlinkSync("data/intray.db", join(intray.cwd, "link.db"));

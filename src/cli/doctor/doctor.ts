@@ -3,10 +3,8 @@ import { units } from "../../tasks/limits.ts";
 import { oneLine } from "../../tasks/text.ts";
 import { readEnvironment } from "../environment.ts";
 import { loadTemplates } from "../load-templates.ts";
-import { createLog } from "../log.ts";
-import { openStore } from "../open-gateway.ts";
+import { gatewayOn, openStore } from "../open-gateway.ts";
 import type { Printing } from "../print.ts";
-import { createReader } from "../reader.ts";
 import { readSettings, type Settings } from "../settings.ts";
 import { type Check, checks, type Finding, type Report } from "./finding.ts";
 import { checkMail } from "./mail.ts";
@@ -67,7 +65,7 @@ async function checkTheRest(settings: Settings, wait: number, report: Report): P
   // The mail checks need it too, since an OAuth grant is kept there.
   if (!store) return;
   try {
-    const gateway = { store, reader: createReader(), log: createLog("silent"), now: () => new Date() };
+    const gateway = gatewayOn(store, "silent");
     await checkDatabase(gateway).then(
       () => report("database", { result: "ok", detail: "It opens, and its schema is up to date." }),
       failed,

@@ -1,8 +1,8 @@
 // From a mail server's words to what a person should do about them.
 
 import type { MailServer } from "../../tasks/mail-server.ts";
+import type { Account } from "../account-settings.ts";
 import { providers } from "../providers.ts";
-import type { Account } from "../settings.ts";
 import type { Finding } from "./finding.ts";
 
 type Protocol = "imap" | "smtp";
