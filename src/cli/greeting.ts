@@ -27,5 +27,6 @@ From another terminal, a handoff goes like this:
   printf 'From: grok@localhost\\r\\nSubject: Re: [T-1]\\r\\n\\r\\nreview: Cut, link below\\r\\n' |
     curl -s smtp://127.0.0.1:${port} --mail-from grok@localhost --mail-rcpt ${address} -T -
   npx intray task show T-1
-  curl -H "Authorization: Bearer <token>" ${url}/v1/tasks`;
+
+The same list is on HTTP, as ${url}/docs describes.`;
 }

@@ -1,7 +1,9 @@
+import { execFile, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { createTransport } from "nodemailer";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { opened } from "../support/mail.ts";
@@ -34,6 +36,23 @@ test("local mode makes an owner once, shows each card, and takes an answer from 
   expect((await intray.run(["mail", "show", "M-1"])).stdout).toContain("done T-1: Cut");
   expect(await (await fetch(`${server.url}/healthz`)).json()).toEqual({ imap: "ok", smtp: "ok" });
 });
+
+test.skipIf(spawnSync("curl", ["--version"]).error)(
+  "the handoff that local mode prints runs as it stands",
+  async () => {
+    const { stdout } = await intray.serve();
+    const printed = /goes like this:\n\n(.*?)\n\n/s.exec(stdout)[1];
+    const script = printed.replaceAll("npx intray", `"${process.execPath}" "${resolve("dist/cli/main.js")}"`);
+    expect(printed).not.toMatch(/<\w+>/);
+    await promisify(execFile)("bash", ["-eo", "pipefail", "-c", script], {
+      cwd: intray.cwd,
+      env: { PATH: process.env.PATH },
+    });
+    await expect
+      .poll(async () => steps(await intray.json("task", "show", "T-1")))
+      .toEqual(["owner open", "grok need_review"]);
+  },
+);
 
 test("no member is given the gateway's own address, by any door", async () => {
   const add = (address, env) => intray.run(["member", "add", "grok", "--email", address], env);
