@@ -18,10 +18,11 @@ afterEach(() => server.stop());
 
 describe("access tokens", () => {
   let grant = null;
+  let store = null;
   let problem = null;
   beforeEach(async () => {
     const folder = install();
-    const store = await openSqlite(`${folder.cwd}/intray.db`);
+    store = await openSqlite(`${folder.cwd}/intray.db`);
     grant = keptGrant({ store }, "intray@gateway.test", { tokenUrl: "http://127.0.0.1/token" });
     await grant.keep(server.issue().refresh_token);
     return () => store.close().then(folder.remove);
@@ -75,6 +76,24 @@ describe("access tokens", () => {
     await grant.keep("from a new login");
     await grant.keep("rotated", old);
     expect(await grant.find()).toBe("from a new login");
+  });
+
+  test("a refresh token is kept for its own address and issuer, and sent to no other", async () => {
+    const kept = await grant.find();
+    const client = server.client("device");
+    const moved = keptGrant({ store }, "intray@gateway.test", { tokenUrl: "https://issuer.test/token" });
+    await expect(
+      new AccessTokens(
+        client,
+        moved,
+        () => new Date(time),
+        () => {},
+      ).get(),
+    ).rejects.toThrow(/Run intray login/);
+    expect(server.asked("/token")).toEqual([]);
+    expect(await keptGrant({ store }, "other@gateway.test", client).find()).toBeUndefined();
+    await moved.keep("from the new issuer");
+    expect([await grant.find(), await moved.find()]).toEqual([kept, "from the new issuer"]);
   });
 
   test("a revoked grant names the fix and no token, until a new login", async () => {

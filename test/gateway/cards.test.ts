@@ -187,6 +187,27 @@ describe("sending", () => {
     expect([(await office.outbox()).at(-1).state, (await office.task(task)).status]).toEqual(["skipped", "open"]);
   });
 
+  test("a retry leaves a card that is on its way alone, so it goes once", async ({ office }) => {
+    await office.settle();
+    await office.sam.add("Cut", { assignTo: "grok" });
+    const { id } = (await office.outbox()).at(-1);
+    const row = () => office.gateway.store.read((tx) => tx.outbox.find(Number(id.slice(2))));
+    const { transport } = office.post;
+    const rows = [];
+    const send = async (letter) => {
+      office.skip(1000);
+      rows.push(await row());
+      await office.owner.must("POST", `/v1/mail/${id}/retry`);
+      rows.push(await row());
+      return transport.send(letter);
+    };
+    office.post.transport = { ...transport, send };
+    expect(await office.grok.kinds()).toEqual(["card"]);
+    // On PostgreSQL the row holds the lease that keeps other servers from sending it too.
+    expect(rows).toEqual([rows[0], rows[0]]);
+    expect((await office.owner.http("POST", `/v1/mail/${id}/retry`)).body.detail).toContain("is sent");
+  });
+
   test("a task whose every card fails comes to rest", async ({ office }) => {
     await office.owner.must("PATCH", "/v1/members/owner", { emails: ["reject-owner@people.test"] });
     const asker = await office.hire("asker", { emails: ["reject-asker@agents.test"] });
