@@ -1,9 +1,7 @@
 import type { StreamResponse } from "@a2a-js/sdk";
-import type { TaskView } from "../tasks/outputs.ts";
+import type { ActivityView, TaskView } from "../tasks/outputs.ts";
 import { artifactsOf, statusMessageOf } from "./render.ts";
 import { contextIdOf, stateOf } from "./state.ts";
-
-type Standing = Pick<TaskView, "status" | "reason" | "assignedTo">;
 
 /**
  * What happened between two looks at a task, a line at a time and in order (A2A §3.5.2), so that a state which
@@ -13,26 +11,33 @@ export function* eventsBetween(
   before: TaskView,
   after: TaskView,
   origin: string,
-  isLast: (standing: Standing) => boolean,
+  isLast: (task: TaskView) => boolean,
 ): Generator<StreamResponse, boolean> {
   const ids = { taskId: after.id, contextId: contextIdOf(after) };
   const sent = new Set(artifactsOf(before, origin).map((artifact) => JSON.stringify(artifact)));
-  let standing: Standing = { status: before.status, reason: before.reason, assignedTo: before.assignedTo };
+  let then: TaskView = { ...after, ...standingOf(before), assignedBy: before.assignedBy };
   for (const [at, line] of after.activity.entries()) {
     if (at < before.activity.length) continue;
-    if (line.status && line.assignedTo) {
-      standing = { status: line.status, reason: line.reason, assignedTo: line.assignedTo };
-    }
+    then = afterLine({ ...then, activity: after.activity.slice(0, at + 1) }, line);
     // Artifacts go first, since a client may stop reading at the status.
-    for (const artifact of artifactsOf({ ...after, ...standing, activity: after.activity.slice(0, at + 1) }, origin)) {
+    for (const artifact of artifactsOf(then, origin)) {
       if (sent.has(JSON.stringify(artifact))) continue;
       sent.add(JSON.stringify(artifact));
       const value = { ...ids, artifact, append: false, lastChunk: true, metadata: undefined };
       yield { payload: { $case: "artifactUpdate", value } };
     }
-    const status = { state: stateOf(standing), message: statusMessageOf(after, at, origin), timestamp: line.at };
-    yield { payload: { $case: "statusUpdate", value: { ...ids, status, metadata: { intray: standing } } } };
-    if (isLast(standing)) return true;
+    const status = { state: stateOf(then), message: statusMessageOf(after, at, origin), timestamp: line.at };
+    yield { payload: { $case: "statusUpdate", value: { ...ids, status, metadata: { intray: standingOf(then) } } } };
+    if (isLast(then)) return true;
   }
   return false;
+}
+
+function standingOf({ status, reason, assignedTo }: TaskView): Pick<TaskView, "status" | "reason" | "assignedTo"> {
+  return { status, reason, assignedTo };
+}
+
+function afterLine(task: TaskView, { status, reason, assignedTo, by }: ActivityView): TaskView {
+  if (!status || !assignedTo) return task;
+  return { ...task, status, reason, assignedTo, assignedBy: assignedTo === task.assignedTo ? task.assignedBy : by };
 }

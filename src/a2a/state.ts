@@ -1,9 +1,10 @@
 // Our statuses and topics, as A2A's states and contexts.
 
 import { TaskState } from "@a2a-js/sdk";
+import type { TaskView } from "../tasks/outputs.ts";
 import { type Reason, reasons, type Status, statuses } from "../tasks/status.ts";
 
-type Standing = { status: Status; reason?: Reason | null };
+type Standing = { status: Status; reason?: Reason | null; passedBack?: boolean };
 
 const stateOfStatus = {
   open: TaskState.TASK_STATE_SUBMITTED,
@@ -29,22 +30,28 @@ const terminal = [
   TaskState.TASK_STATE_FAILED,
 ];
 
-export function stateOf({ status, reason }: Standing): TaskState {
-  return reason ? stateOfReason[reason] : stateOfStatus[status];
+function stateOfStanding({ status, reason, passedBack }: Standing): TaskState {
+  if (reason) return stateOfReason[reason];
+  // It is open, but nobody will work on it until its asker acts.
+  return status === "open" && passedBack ? TaskState.TASK_STATE_INPUT_REQUIRED : stateOfStatus[status];
 }
 
-export function standingsOf(state: TaskState): Required<Standing>[] {
+export function stateOf({ status, reason, askedBy, assignedTo, assignedBy }: TaskView): TaskState {
+  return stateOfStanding({ status, reason, passedBack: assignedTo === askedBy && assignedBy !== askedBy });
+}
+
+export function standingsOf(state: TaskState): Required<Omit<Standing, "passedBack">>[] {
   const all = statuses.flatMap((status) => [null, ...reasons].map((reason) => ({ status, reason })));
-  return all.filter((standing) => stateOf(standing) === state);
+  return all.filter((standing) => stateOfStanding(standing) === state);
 }
 
 export function hasEnded(standing: Standing): boolean {
-  return terminal.includes(stateOf(standing));
+  return terminal.includes(stateOfStanding(standing));
 }
 
 /** A2A §3.2.2: a blocking send returns at a terminal or an interrupted state. */
-export function isAtRest(standing: Standing): boolean {
-  return hasEnded(standing) || stateOf(standing) === TaskState.TASK_STATE_INPUT_REQUIRED;
+export function isAtRest(task: TaskView): boolean {
+  return hasEnded(task) || stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED;
 }
 
 /** A context is a topic. A task with none is its own, in lower case so that a later task can have it as its topic. */

@@ -5,7 +5,7 @@ import { is, type Member } from "./member.ts";
 import { offers } from "./offers.ts";
 import { type Refused, refuse } from "./refusal.ts";
 import type { Verdict } from "./status.ts";
-import { awaitsApproval, mayStepIn, standing, type Task, taskId } from "./task.ts";
+import { awaitsApproval, isReturned, mayStepIn, standing, type Task, taskId } from "./task.ts";
 
 export type Meaning = Pick<StatusInput, "status" | "reason" | "assignTo" | "report"> | { verdict: Verdict } | "note";
 
@@ -39,7 +39,7 @@ export function meaningOf(word: StatusWord, said: Said): Meaning | Refused {
 }
 
 function holdsReturned({ task, sender }: Said): boolean {
-  return is(sender, task.assignedTo) && (task.status === "need_review" || task.status === "blocked");
+  return is(sender, task.assignedTo) && isReturned(task);
 }
 
 function take(said: Said): Meaning {
@@ -62,7 +62,7 @@ function done(said: Said): Meaning | Refused {
 
 function changes({ task, sender, member }: Said): Meaning | Refused {
   const repeats = task.status === "in_progress" && is(sender, task.movedBy) && !is(sender, task.assignedTo);
-  if (task.status === "need_review" || task.status === "blocked" || repeats) {
+  if (isReturned(task) || repeats) {
     return { status: "in_progress", assignTo: member };
   }
   return refuse("invalid_move", `${standing(task)}, so there is nothing to hand back.`);
