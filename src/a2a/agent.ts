@@ -30,7 +30,7 @@ import { must, presentable } from "./errors.ts";
 import { eventsBetween } from "./events.ts";
 import { listInput, oneTaskInput, sendInput } from "./inputs.ts";
 import { taskOf } from "./render.ts";
-import { hasEnded, isAtRest, standingsOf } from "./state.ts";
+import { hasEnded, isAtRest, type Shown, standingsOf } from "./state.ts";
 import { ended, takeMessage } from "./take-message.ts";
 
 export type Visit = {
@@ -46,18 +46,23 @@ export type Visit = {
 export function createAgent(gateway: Gateway, { caller, card, origin, nextChange }: Visit): A2ARequestHandler {
   const show = async (id: string): Promise<TaskView> => must(await showTask(gateway, caller, id));
 
-  async function take(request: SendMessageRequest): Promise<TaskView> {
+  async function take(request: SendMessageRequest): Promise<Shown> {
     must(validate(sendInput, request));
     if (request.configuration?.taskPushNotificationConfig) noPush();
     const taken = await takeMessage(gateway, caller, card.name, request.message as Message);
     // A retry's answer is the first try's, and the task may have moved since.
-    return { ...(await show(taken.id)), gaps: taken.gaps };
+    return { ...(await show(taken.id)), gaps: taken.gaps, contextId: request.message?.contextId };
+  }
+
+  async function changeTo(task: Shown): Promise<Shown | null> {
+    const changed = must(await nextChange(task));
+    return changed && { ...changed, contextId: task.contextId };
   }
 
   async function send(request: SendMessageRequest): Promise<Task> {
     let task = await take(request);
     while (!request.configuration?.returnImmediately && !isAtRest(task)) {
-      const changed = must(await nextChange(task));
+      const changed = await changeTo(task);
       // The task as it stands tells the client its id, where an error would invite it to send the work again.
       if (!changed) break;
       task = changed;
@@ -66,7 +71,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
   }
 
   async function* follow(
-    start: () => Promise<TaskView>,
+    start: () => Promise<Shown>,
     isLast: typeof isAtRest,
     historyLength?: number,
   ): AsyncGenerator<StreamResponse, void, undefined> {
@@ -74,7 +79,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
       let task = await start();
       yield { payload: { $case: "task", value: taskOf(task, origin, historyLength) } };
       for (let over = isLast(task); !over; ) {
-        const changed = must(await nextChange(task));
+        const changed = await changeTo(task);
         if (!changed) return;
         over = yield* eventsBetween(task, changed, origin, isLast);
         task = changed;
@@ -99,14 +104,14 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
     const query = must(validate(listInput, request));
     const page = await listHandoffs(gateway, caller, {
       to: card.name,
-      topic: query.contextId,
+      topic: query.contextId.toLowerCase(),
       standings: query.status ? standingsOf(query.status) : undefined,
       changedSince: query.statusTimestampAfter ? new Date(query.statusTimestampAfter) : undefined,
       before: query.pageToken ? Number(query.pageToken) : undefined,
       limit: query.pageSize,
     });
     const { tasks, total, next } = must(page);
-    const shown = tasks.map((task) => taskOf(task, origin, query.historyLength));
+    const shown = tasks.map((task) => taskOf({ ...task, contextId: query.contextId }, origin, query.historyLength));
     return {
       tasks: query.includeArtifacts ? shown : shown.map((task) => ({ ...task, artifacts: [] })),
       nextPageToken: `${next ?? ""}`,

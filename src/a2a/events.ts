@@ -1,7 +1,7 @@
 import type { StreamResponse } from "@a2a-js/sdk";
 import type { ActivityView, TaskView } from "../tasks/outputs.ts";
 import { artifactsOf, statusMessageOf } from "./render.ts";
-import { contextIdOf, stateOf } from "./state.ts";
+import { contextIdOf, type Shown, stateOf } from "./state.ts";
 
 /**
  * What happened between two looks at a task, a line at a time and in order (A2A §3.5.2), so that a state which
@@ -9,7 +9,7 @@ import { contextIdOf, stateOf } from "./state.ts";
  */
 export function* eventsBetween(
   before: TaskView,
-  after: TaskView,
+  after: Shown,
   origin: string,
   isLast: (task: TaskView) => boolean,
 ): Generator<StreamResponse, boolean> {

@@ -45,13 +45,13 @@ export const sendInput = z.object({
 
 export const oneTaskInput = z.object({ id: required, historyLength });
 
-/** A2A §3.4.1: a context that cannot be kept as it is must be refused. */
+/** A2A §3.4.1: a context that cannot be kept, but for its letter case, must be refused. */
 export const newContextInput = z.object({
   contextId: z
     .string()
     .refine(
-      (id) => id === "" || topicSchema.safeParse(id).data === id,
-      `becomes the task's topic, so it must be one line of at most ${limits.titleLength} characters, in lower case`,
+      (id) => id === "" || topicSchema.safeParse(id).data === id.toLowerCase(),
+      `becomes the task's topic, so it must be one line of at most ${limits.titleLength} characters`,
     ),
 });
 

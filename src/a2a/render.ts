@@ -3,10 +3,10 @@
 import { type Artifact, type Message, Part, Role, type Task, type TaskStatus } from "@a2a-js/sdk";
 import type { ActivityView, TaskView } from "../tasks/outputs.ts";
 import type { FileRef } from "../tasks/task.ts";
-import { contextIdOf, stateOf } from "./state.ts";
+import { contextIdOf, type Shown, stateOf } from "./state.ts";
 
-export function taskOf(task: TaskView, origin: string, historyLength = Infinity): Task {
-  const { activity, ...fields } = task;
+export function taskOf(task: Shown, origin: string, historyLength = Infinity): Task {
+  const { activity, contextId: _, ...fields } = task;
   const history = activity.flatMap((_, at) => messageOf(task, at, origin) ?? []);
   const latestStatus = activity.findLastIndex((line) => line.status);
   return {
@@ -21,11 +21,11 @@ export function taskOf(task: TaskView, origin: string, historyLength = Infinity)
 }
 
 /** The first line is the request itself, which says nothing of how the work stands. */
-export function statusMessageOf(task: TaskView, at: number, origin: string): TaskStatus["message"] {
+export function statusMessageOf(task: Shown, at: number, origin: string): TaskStatus["message"] {
   return at > 0 ? messageOf(task, at, origin) : undefined;
 }
 
-function messageOf(task: TaskView, at: number, origin: string): Message | undefined {
+function messageOf(task: Shown, at: number, origin: string): Message | undefined {
   const line = task.activity[at];
   if (!line) return undefined;
   const { note, report, files = [], ...facts } = line;

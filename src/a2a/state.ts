@@ -54,7 +54,18 @@ export function isAtRest(task: TaskView): boolean {
   return hasEnded(task) || stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED;
 }
 
+/** A task for one request. `contextId` is its context as that request spelt it. */
+export type Shown = TaskView & { contextId?: string };
+
 /** A context is a topic. A task with none is its own, in lower case so that a later task can have it as its topic. */
-export function contextIdOf({ id, topic }: { id: string; topic?: string | null }): string {
-  return topic ?? id.toLowerCase();
+export function contextIdOf({
+  id,
+  topic,
+  contextId,
+}: {
+  id: string;
+  topic?: string | null;
+  contextId?: string;
+}): string {
+  return contextId || (topic ?? id.toLowerCase());
 }

@@ -55,7 +55,9 @@ async function upload(gateway: Gateway, sender: Caller, request: string, uploads
 /** A2A §3.4.3. */
 function wrongContext({ id, topic }: Task, given: string): Refused | null {
   const actual = contextIdOf({ id: taskId(id), topic });
-  return given && given !== actual ? refuse("invalid", `contextId: that of ${taskId(id)} is "${actual}".`) : null;
+  return given && given.toLowerCase() !== actual
+    ? refuse("invalid", `contextId: that of ${taskId(id)} is "${actual}".`)
+    : null;
 }
 
 /** A2A §3.1.1 and §3.1.5: a task in a terminal state takes no message, and cannot be canceled. */

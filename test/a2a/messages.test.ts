@@ -83,10 +83,22 @@ describe("a first message", () => {
     const first = await agent.send("Cut");
     expect((await agent.send({ text: "Grade", contextId: first.contextId })).contextId).toBe(first.contextId);
     expect((await agent.send({ text: "Mix", contextId: "launch" })).metadata.intray.topic).toBe("launch");
-    for (const said of [{ contextId: "Launch" }, { contextId: "launch", taskId: first.id }]) {
+    for (const said of [{ contextId: "two\nlines" }, { contextId: "launch", taskId: first.id }]) {
       expect(await refusal(agent.send({ text: "Hm", ...said }))).toMatchObject({ rpc: -32602, code: "invalid" });
     }
     expect((await agent.list({ contextId: first.contextId })).tasks.map(({ id }) => id)).toEqual(["T-2", "T-1"]);
+  });
+
+  test("may spell its context in capitals, and is answered in that spelling", async ({ office, agent }) => {
+    const contextId = "E621E1F8-C36C-495A-93FC-0C247A3E6E5F";
+    const stream = agent.stream({ text: "Cut", contextId });
+    const task = (await stream.next()).value.payload.value;
+    expect(task).toMatchObject({ contextId, history: [{ contextId }] });
+    expect((await agent.send({ text: "No rush", taskId: task.id, contextId })).contextId).toBe(contextId);
+    await office.grok.set(task, "done", { note: "Cut" });
+    for await (const { payload } of stream) expect(payload.value.contextId).toBe(contextId);
+    expect((await agent.list({ contextId })).tasks).toMatchObject([{ id: task.id, contextId }]);
+    expect((await office.task(task)).topic).toBe(contextId.toLowerCase());
   });
 
   test("obeys who may hand the member work, and what it requires", async ({ office, agent }) => {
