@@ -10,7 +10,9 @@ import { limits, units } from "../tasks/limits.ts";
 import type { Call, Env, Setup } from "./door.ts";
 import { readFields } from "./form.ts";
 import { barePage, notice } from "./layout.ts";
+import type { Html } from "./pieces.ts";
 import { sessionOf } from "./session-cookie.ts";
+import { typedIn, unsentPage } from "./unsent-form.ts";
 
 const policy = [
   "default-src 'none'",
@@ -56,7 +58,7 @@ export function fromOurPages({ publicUrl }: Setup): MiddlewareHandler<Env> {
     const hosts = [c.req.url, publicUrl].flatMap((url) => (url ? new URL(url).host : []));
     // Browsers leave Sec-Fetch-Site out over plain HTTP, except to a loopback host.
     const ours = site ? site === "same-origin" : !origin || hosts.includes(origin.replace(/^https?:\/\//, ""));
-    return onlyReads(c) || ours ? next() : forged(c);
+    return onlyReads(c) || ours ? next() : unsentPage(c, "That form is from another site.", []);
   };
 }
 
@@ -67,15 +69,21 @@ export function signedIn(setup: Setup, changes: Changes): MiddlewareHandler<Env>
     const { version } = changes;
     const secret = sessionOf(c, setup);
     const me = secret && (await personInSession(gateway, secret));
-    if (!me) return c.redirect("/sign-in", 303);
+    if (!me) return signedOut(c);
     const csrf = createHmac("sha256", secret).update("csrf").digest("base64url");
     const now = gateway.now();
     doorman.heard.set(me.id, now);
     c.set("visit", { ...setup, me, caller: { member: me.id, via: "board" }, now, csrf, version });
     if (onlyReads(c)) return next();
     return sizeLimit.member(c, async () => {
-      if (sameSecret((await readFields(c)).text("csrf"), csrf)) await next();
-      else c.res = await forged(c);
+      const fields = await readFields(c);
+      if (sameSecret(fields.text("csrf"), csrf)) await next();
+      else
+        c.res = await unsentPage(
+          c,
+          "That form is from an earlier sign-in, and must be filled in again.",
+          typedIn(fields),
+        );
     });
   };
 }
@@ -84,7 +92,13 @@ function onlyReads(c: Call): boolean {
   return c.req.method === "GET" || c.req.method === "HEAD";
 }
 
-function forged(c: Call): Promise<Response> {
-  const words = "That form is from another site or an earlier sign-in. Go back, reload the page, and send it again.";
-  return barePage(c, "Nothing was changed", notice(words), 403);
+/** Anyone can send this, so a form with large files is not read. */
+async function signedOut(c: Call): Promise<Response> {
+  const toSignIn = (): Response => c.redirect("/sign-in", 303);
+  if (onlyReads(c)) return toSignIn();
+  let typed: Html[] = [];
+  await bodyLimit({ maxSize: limits.jsonBytes, onError: toSignIn })(c, async () => {
+    typed = typedIn(await readFields(c));
+  });
+  return typed.length > 0 ? unsentPage(c, "Your session has ended, so you must sign in again.", typed) : toSignIn();
 }

@@ -51,6 +51,11 @@ export function untrusted(source: string, text: string): Html {
   </figure>`;
 }
 
+export function copyable(label: string, text: string): Html {
+  return html`<div class="copyable"><strong>${label}</strong><button type="button" class="quiet" data-copy hidden
+    aria-label="Copy: ${label}">Copy</button><pre>${text}</pre></div>`;
+}
+
 export function fileList(files: FileRef[]): Html {
   const size = (bytes: number): string =>
     bytes < units.MB ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / units.MB).toFixed(1)} MB`;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { expect } from "vitest";
-import { HOUR, test } from "../support/office.ts";
+import { DAY, HOUR, MB, test } from "../support/office.ts";
 import { steps } from "../support/staff.ts";
 import { signedIn, visitor } from "./visitor.ts";
 
@@ -17,10 +17,27 @@ test("a form needs its own session's token, and must come from our pages", async
     expect((await sam.post(path, fields, headers)).status).toBe(403);
     expect((await visitor(office).post("/sign-in", { token: office.sam.token }, headers)).status).toBe(403);
   }
-  expect((await visitor(office).post(path, fields)).headers.get("Location")).toBe("/sign-in");
+  expect((await visitor(office).post(path, fields)).status).toBe(403);
   expect(steps(await office.task(task))).toEqual(["muse open"]);
   expect((await sam.post(path, fields, { Origin: "http://localhost" })).status).toBe(303);
   expect(steps(await office.task(task))).toEqual(["muse open", "sam note"]);
+});
+
+test("a form that outlived its session changes nothing, and gives back what was typed", async ({ office }) => {
+  const task = await office.muse.add("Cut a film", { assignTo: "grok" });
+  const path = `/tasks/${task.id}`;
+  const sam = await signedIn(office, office.sam);
+  const fields = { ...(await sam.form(path)), offer: "note", note: "Use <b>take 3</b>" };
+  const kept = { status: 403, text: expect.stringContaining("Use &lt;b&gt;take 3&lt;/b&gt;") };
+  office.skip(31 * DAY);
+  expect(await sam.post(path, fields)).toMatchObject(kept);
+  for (const note of ["", "x".repeat(MB)]) {
+    expect((await sam.post(path, { ...fields, note })).headers.get("Location")).toBe("/sign-in");
+  }
+  expect((await sam.post(path, fields, { "Sec-Fetch-Site": "cross-site" })).text).not.toContain("take 3");
+  await sam.signIn(office.sam);
+  expect(await sam.post(path, fields)).toMatchObject(kept);
+  expect(steps(await office.task(task))).toEqual(["muse open"]);
 });
 
 test("a form that is sent twice applies once", async ({ office }) => {

@@ -164,8 +164,15 @@ test("markup in every field stays text, on first load and after an update", asyn
   expect(await page.locator(".planted").count()).toBe(0);
 });
 
-test("an open page says so when its session has ended", async ({ desk }) => {
+test("an open page says so when its session has ended, and its note is not lost", async ({ desk }) => {
+  const { id } = await desk.owner.add("Cut a film");
   await desk.signIn();
+  await desk.page.goto(`/tasks/${id}`);
+  await desk.page.getByLabel("Note").fill("Use the third take, and cut before the door closes.\nKeep the sound off.");
   await desk.program.json("member", "token", "owner");
   await desk.sees("You are signed out");
+  await desk.press("Add note");
+  await desk.sees("Your session has ended");
+  await desk.sees("Use the third take");
+  await desk.photograph("unsent");
 });
