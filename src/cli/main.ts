@@ -21,7 +21,7 @@ const program = new Command("intray")
       ),
   });
 
-// These three load the mail libraries, which the other commands start faster without.
+// Commands that need the mail libraries import them when they run, so that the others start faster.
 program
   .command("serve")
   .description("run the gateway; with no mail settings, in local mode")

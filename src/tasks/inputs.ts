@@ -80,7 +80,7 @@ export const outboxQueryInput = z.strictObject({ state: z.enum(sendStates).optio
 
 export const notebookQueryInput = z.strictObject({ topic: topicSchema.optional(), limit: pageSize });
 
-export const nameSchema = z
+const nameSchema = z
   .string()
   .trim()
   .toLowerCase()

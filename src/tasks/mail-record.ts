@@ -5,7 +5,7 @@ import type { Occasion } from "./notice.ts";
 export const fates = ["applied", "noted", "refused", "held", "automatic", "duplicate", "failed"] as const;
 export type Fate = (typeof fates)[number];
 
-export const origins = ["inbox", "junk", "local"] as const;
+const origins = ["inbox", "junk", "local"] as const;
 
 export type Received = {
   id: number;

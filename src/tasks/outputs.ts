@@ -17,7 +17,7 @@ export const fileView = z
   .object({ id: z.string(), name: z.string(), type: z.string(), size: z.number() })
   .meta({ id: "File" });
 
-export const activityView = z
+const activityView = z
   .object({
     type: z.enum(activityTypes),
     by: z.string().describe("The authenticated member, or `intray`"),
@@ -81,7 +81,7 @@ export const taskView = taskFields
   })
   .meta({ id: "Task" });
 
-export const listedTaskView = taskFields
+const listedTaskView = taskFields
   .extend({
     notes: z
       .array(activityView)

@@ -2,7 +2,7 @@ import type { BriefField } from "./brief.ts";
 import type { Offer } from "./offer.ts";
 import type { Status } from "./status.ts";
 
-export const refusalCodes = [
+const refusalCodes = [
   "unauthorized",
   "forbidden",
   "not_found",

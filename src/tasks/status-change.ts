@@ -1,6 +1,6 @@
 import type { Words } from "./activity.ts";
 import type { StatusInput } from "./inputs.ts";
-import { readReport } from "./labelled/report-text.ts";
+import { readReport } from "./labelled/read-report.ts";
 import { is, type Member } from "./member.ts";
 import { isRefused, type Refused, refuse } from "./refusal.ts";
 import type { Report } from "./report.ts";

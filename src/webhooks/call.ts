@@ -5,7 +5,7 @@ import { isIP, type LookupFunction } from "node:net";
 import { Webhook } from "standardwebhooks";
 import type { Accepted, Failure, WebhookCall, Webhooks } from "../gateway/ports.ts";
 import { limits } from "../tasks/limits.ts";
-import { isPublicAddress } from "../tasks/public-address.ts";
+import { isPublicAddress } from "./public-address.ts";
 
 class PrivateAddress extends Error {
   constructor(address: string) {

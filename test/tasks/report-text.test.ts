@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readReport, reportText } from "../../src/tasks/labelled/report-text.ts";
+import { readReport } from "../../src/tasks/labelled/read-report.ts";
+import { reportText } from "../../src/tasks/labelled/report-text.ts";
 import { type Report, reportStatuses } from "../../src/tasks/report.ts";
 import { clean } from "../../src/tasks/text.ts";
 

@@ -3,8 +3,8 @@ import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, onTestFinished } from "vitest";
 import { Waker } from "../../src/gateway/send/waker.ts";
-import { isPublicAddress } from "../../src/tasks/public-address.ts";
 import { createWebhooks } from "../../src/webhooks/call.ts";
+import { isPublicAddress } from "../../src/webhooks/public-address.ts";
 import { DAY, HOUR, MINUTE, test } from "../support/office.ts";
 import { listen } from "../support/proxy.ts";
 

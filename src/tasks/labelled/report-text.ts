@@ -4,8 +4,6 @@ import { questionText } from "./questions.ts";
 import { escapeNone, headerFields, reportSections, type SectionField } from "./report-form.ts";
 import { isClosing } from "./section.ts";
 
-export { readReport } from "./read-report.ts";
-
 const INDENT = " ".repeat(NESTING);
 
 /** The report in the form that `readReport` reads back. */
