@@ -40,9 +40,11 @@ export function stateOf({ status, reason, askedBy, assignedTo, assignedBy }: Tas
   return stateOfStanding({ status, reason, passedBack: assignedTo === askedBy && assignedBy !== askedBy });
 }
 
-export function standingsOf(state: TaskState): Required<Omit<Standing, "passedBack">>[] {
-  const all = statuses.flatMap((status) => [null, ...reasons].map((reason) => ({ status, reason })));
-  return all.filter((standing) => stateOfStanding(standing) === state);
+export function standingsOf(state: TaskState): Required<Standing>[] {
+  const all = statuses.flatMap((status) => [null, ...reasons].map((reason) => ({ status, reason, passedBack: false })));
+  return [...all, { status: "open", reason: null, passedBack: true } as const].filter(
+    (standing) => stateOfStanding(standing) === state,
+  );
 }
 
 export function hasEnded(standing: Standing): boolean {

@@ -1,3 +1,4 @@
+import { TaskState } from "@a2a-js/sdk";
 import { expect, onTestFinished, vi } from "vitest";
 import { eventsBetween } from "../../src/a2a/events.ts";
 import { hasEnded, isAtRest } from "../../src/a2a/state.ts";
@@ -115,6 +116,10 @@ test("work that is passed back to its caller needs input, and a message hands it
   await office.grok.reply(await office.grok.nextCard(), "pass to muse: Which footage?");
   const task = await waiting;
   expect([stateOf(task), task.metadata.intray.status]).toEqual(["INPUT_REQUIRED", "open"]);
+
+  const listed = async (status) => (await agent.list({ status })).totalSize;
+  expect(await listed(TaskState.TASK_STATE_INPUT_REQUIRED)).toBe(1);
+  expect(await listed(TaskState.TASK_STATE_SUBMITTED)).toBe(0);
 
   const stream = agent.stream({ taskId: task.id, text: "Monday's" });
   expect(await next(stream)).toBe("task SUBMITTED Monday's");
