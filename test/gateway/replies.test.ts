@@ -150,6 +150,13 @@ test("a JSON part stands for a command, and a wrong one is refused by name", asy
   expect(await last(office, task)).toMatchObject({ status: "need_review", assignedTo: "cipher", note: "Cut again" });
 });
 
+test("a JSON part's long note is cut, with the whole kept as a file", async ({ office }) => {
+  const { task, card } = await handed(office);
+  const content = JSON.stringify({ status: "done", note: "word ".repeat(5000) });
+  await office.grok.reply(card, "", { attachments: [{ filename: "answer.json", content }] });
+  expect(await last(office, task)).toMatchObject({ status: "done", files: [{ name: "whole-note.txt", size: 25_000 }] });
+});
+
 test("a JSON part may name its task as the card does, and that key proves it", async ({ office }) => {
   const { task, card } = await handed(office);
   const content = JSON.stringify({ task: `${task.id}.${card.key}`, status: "done", note: "Cut" });

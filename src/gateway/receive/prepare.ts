@@ -50,8 +50,12 @@ export async function prepare(
     : verdict === "pass"
       ? { result: "pass" }
       : unsigned;
-  const files = await writeFiles(gateway, [...reading.files, ...overflow(reading.text)]);
+  const files = await writeFiles(gateway, [...reading.files, ...wordsIn(reading).flatMap(overflow)]);
   return { ...known, reading: { ...reading, files: reading.files.map(withoutBytes) }, signature, files };
+}
+
+function wordsIn({ text, json }: Reading): string[] {
+  return [text, ...json.map((part) => (part as { note?: unknown }).note)].filter((words) => typeof words === "string");
 }
 
 /** A note that is too long is cut, with the whole kept as a file. */
