@@ -17,9 +17,7 @@ import { loadTemplates } from "./load-templates.ts";
 import { every, type Loops, startLoops } from "./loops.ts";
 import { connectAccount } from "./mail-account.ts";
 import { readMailbox } from "./mailbox-reading.ts";
-import type { Settings } from "./settings.ts";
-
-export const LOCAL_ADDRESS = "intray@localhost";
+import { LOCAL_ADDRESS, type Settings } from "./settings.ts";
 
 export type Local = { port: number; folder: string };
 

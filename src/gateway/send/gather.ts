@@ -9,7 +9,7 @@ import { is, isPerson, type Member, takesWorkFrom } from "../../tasks/member.ts"
 import type { NoticeKind } from "../../tasks/notice.ts";
 import { offers } from "../../tasks/offers.ts";
 import { isRefused } from "../../tasks/refusal.ts";
-import { awaitsApproval, type FileRef, isFree, standing, type Task, taskId } from "../../tasks/task.ts";
+import { awaitsApproval, type FileRef, isFree, isReturned, standing, type Task, taskId } from "../../tasks/task.ts";
 import { viewOfActivity, viewOfEntry, viewOfTask } from "../../tasks/views.ts";
 import type { Post } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
@@ -77,8 +77,9 @@ async function besideCard(
     : undefined;
   const entries = task.topic ? await tx.notebook.newest(task.topic, limits.entriesOnCard, authors) : [];
   // A reviewer who takes over from another still needs what the doer said.
-  const returned = task.status === "need_review" || task.status === "blocked";
-  const result = returned ? (await tx.activity.moves(task.id)).findLast(({ by }) => is(by, task.doer)) : undefined;
+  const result = isReturned(task)
+    ? (await tx.activity.moves(task.id)).findLast(({ by }) => is(by, task.doer))
+    : undefined;
   return {
     entries: entries.map(viewOfEntry),
     answers: (await answersToQuestions(scene, task, to)).map(viewOfActivity),

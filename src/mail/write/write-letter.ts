@@ -1,5 +1,5 @@
+import { withTag } from "../../tasks/address.ts";
 import { isPerson } from "../../tasks/member.ts";
-import { withTag } from "../address.ts";
 import { CLOSING, OPENING } from "../frame.ts";
 import { type Block, plainText } from "./blocks.ts";
 import { jsonLd } from "./json-ld.ts";
