@@ -1,6 +1,6 @@
 import { limits } from "../../tasks/limits.ts";
+import type { MimeFile } from "./mime/decode-part.ts";
 import { isAttachedMessage, type Mail } from "./mime/open-mail.ts";
-import type { MimeFile } from "./mime/split-mime.ts";
 import type { Attachment } from "./reading.ts";
 import { decorationsOf } from "./signature-images.ts";
 

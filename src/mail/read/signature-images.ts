@@ -1,6 +1,6 @@
 import { htmlToText, type Picture } from "./html/html-to-text.ts";
+import type { MimeFile } from "./mime/decode-part.ts";
 import type { Mail } from "./mime/open-mail.ts";
-import type { MimeFile } from "./mime/split-mime.ts";
 import { toLines } from "./text/lines.ts";
 import { isSignOff } from "./text/signature.ts";
 

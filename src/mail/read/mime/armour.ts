@@ -1,5 +1,5 @@
 import type { Body } from "./body.ts";
-import type { MimeFile } from "./split-mime.ts";
+import type { MimeFile } from "./decode-part.ts";
 
 // RFC 9580 §6.2 and §7: OpenPGP written into a plain body, with no MIME type to say so.
 const ENCRYPTED = "-----BEGIN PGP MESSAGE-----";

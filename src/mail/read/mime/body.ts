@@ -1,5 +1,6 @@
 import { htmlToText } from "../html/html-to-text.ts";
-import type { Mime, MimeNode } from "./split-mime.ts";
+import type { MimeNode } from "./parser.ts";
+import type { Mime } from "./split-mime.ts";
 
 /** One stretch of the body, in the forms that it was sent in. Apple Mail sends a stretch on each side of a file. */
 export type Stretch = { plain: string; html: string };

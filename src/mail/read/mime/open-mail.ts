@@ -3,7 +3,8 @@ import { limits, units } from "../../../tasks/limits.ts";
 import type { Header, OverLimit } from "../reading.ts";
 import { withoutArmour } from "./armour.ts";
 import { type Body, findBody } from "./body.ts";
-import { type Budget, LimitPassed, type MimeFile, splitMime } from "./split-mime.ts";
+import type { MimeFile } from "./decode-part.ts";
+import { type Budget, LimitPassed, splitMime } from "./split-mime.ts";
 
 /** A mail with its encodings undone and its attached messages opened. */
 export type Mail = {

@@ -1,32 +1,10 @@
-import type { Transform } from "node:stream";
-import { type AddressObject, type AttachmentStream, MailParser, type MessageText } from "mailparser";
+import type { AddressObject } from "mailparser";
 import { limits, units } from "../../../tasks/limits.ts";
-import type { Attachment } from "../reading.ts";
-import { fileName } from "./file-name.ts";
-import { decodeUnlabelled, isUnlabelled, UNLABELLED } from "./unlabelled-text.ts";
-
-/** The fields that we use of a node from mailparser's splitter. */
-type SplitNode = {
-  parentNode: SplitNode | false;
-  contentType: string | false;
-  disposition: string | false;
-  filename: string | false;
-  charset: string | false;
-};
-
-/** A node of mailparser's tree. Its `.text` and `.html` join all parts, which loses what is an alternative to what. */
-export type MimeNode = { contentType: string | false; textContent?: string; children: MimeNode[] };
-
-export type MimeFile = Attachment & {
-  contentId: string | null;
-  inline: boolean;
-  named: boolean;
-  machineReadable: boolean;
-  depth: number;
-};
+import { fileOf, type MimeFile, type Part, textOf } from "./decode-part.ts";
+import { type HeaderLine, type MimeNode, Parser, type Piece, type SplitNode } from "./parser.ts";
 
 export type Mime = {
-  headerLines: readonly { key: string; line: string }[];
+  headerLines: HeaderLine[];
   from: AddressObject | undefined;
   to: AddressObject[];
   cc: AddressObject[];
@@ -42,94 +20,75 @@ export type Budget = { parts: number };
 
 export class LimitPassed extends Error {}
 
-// mailparser leaves these out of its types. test/mail/read-mail.test.ts fails if an upgrade changes them.
-type Internals = {
-  tree: MimeNode | false;
-  decoder: { decodeStream(charset: string): Transform };
-  processChunk(chunk: SplitNode & { type: string }, done: (error?: unknown) => void): void;
-};
-
-const options = {
-  skipHtmlToText: true,
-  skipTextToHtml: true,
-  skipTextLinks: true,
-  skipImageLinks: true,
-  keepDeliveryStatus: true,
-  // Otherwise the text of an inline attached message is merged into the body, unquoted.
-  ignoreEmbedded: true,
-  checksumAlgo: false,
-  // The splitter runs ahead of our own count, and counts the mail itself as a part.
-  maxChildNodes: limits.mailParts + 1,
-} as const;
-
 /** The splitter cannot be stopped inside a slice, so this bounds the work done after a limit is passed. */
 const SLICE_BYTES = 64 * 1024;
 
 const tooManyParts = `A mail may have ${limits.mailParts.toLocaleString("en")} parts.`;
 
-/** Rejects with `LimitPassed` as soon as a limit is passed, and never otherwise. */
-export function splitMime(raw: Uint8Array, budget: Budget, depth: number): Promise<Mime> {
+/** Rejects with `LimitPassed` if a limit is passed, and never otherwise. */
+export async function splitMime(raw: Uint8Array, budget: Budget, depth: number): Promise<Mime> {
+  const parser = new Parser();
+  const parts: Part[] = [];
+  const files: MimeFile[] = [];
+  const sortPart = partSorter();
+  let body: Buffer[] | null = null;
+  let broken = false;
+  const giveUp = (error: unknown): void => {
+    const passed = limitIn(error);
+    if (passed) throw passed;
+    broken = true;
+  };
+
+  await split(parser, raw, (piece) => {
+    if (piece.type === "node") {
+      const partDepth = spend(budget, depth, piece);
+      sortPart(piece);
+      const node = parser.createNode(piece);
+      body = [];
+      if (node.decoder) parts.push({ node, depth: partDepth, body });
+    } else if (piece.type === "body") body?.push(piece.value);
+    else body = null;
+  }).catch(giveUp);
+
+  try {
+    for (const part of parts) {
+      if (part.node.isAttachment) files.push(withinLimit(await fileOf(part, parser)));
+      else part.node.textContent = await textOf(part, parser);
+    }
+  } catch (error) {
+    giveUp(error);
+  }
+
+  const root = parser.tree || null;
+  const addresses = (name: "to" | "cc"): AddressObject[] =>
+    ([] as AddressObject[]).concat(root?.headers.get(name) ?? []);
+  return {
+    headerLines: root?.headerLines ?? [],
+    from: root?.headers.get("from"),
+    to: addresses("to"),
+    cc: addresses("cc"),
+    subject: root?.headers.get("subject") ?? "",
+    root,
+    files,
+    broken,
+  };
+}
+
+/** Hands each piece of the mail to `take`, and stops if that throws. */
+function split({ splitter }: Parser, raw: Uint8Array, take: (piece: Piece) => void): Promise<void> {
   return new Promise((resolve, reject) => {
-    const parser = new MailParser(options);
-    const internals = parser as unknown as Internals;
-    const files: MimeFile[] = [];
-    let stopped = false;
-    let partDepth = depth;
-
-    const finish = (broken: boolean): void =>
-      resolve({
-        headerLines: parser.headerLines || [],
-        from: parser.from,
-        to: [parser.to ?? []].flat(),
-        cc: [parser.cc ?? []].flat(),
-        subject: typeof parser.subject === "string" ? parser.subject : "",
-        root: internals.tree || null,
-        files,
-        broken,
-      });
-    const stop = (error: unknown): void => {
-      stopped = true;
-      const passed = limitIn(error);
-      if (passed) reject(passed);
-      else finish(true);
-      parser.destroy();
-    };
-
-    const { decoder } = internals;
-    const decoderFor = (charset: string): Transform => decoder.decodeStream(charset);
-    internals.decoder = {
-      decodeStream: (charset) => (charset === UNLABELLED ? decodeUnlabelled(decoderFor) : decoderFor(charset)),
-    };
-    const processChunk = internals.processChunk.bind(parser);
-    const sortPart = partSorter();
-    internals.processChunk = (chunk, done) => {
-      if (stopped) return;
+    splitter.on("error", reject).on("end", resolve);
+    splitter.on("data", (piece: Piece) => {
       // This runs in a stream's callback, where a throw would end the process.
       try {
-        if (chunk.type === "node") {
-          partDepth = spend(budget, depth, chunk);
-          sortPart(chunk);
-          if (isUnlabelled(chunk.charset)) chunk.charset = UNLABELLED;
-        }
-        processChunk(chunk, done);
+        if (!splitter.destroyed) take(piece);
       } catch (error) {
-        stop(error);
+        splitter.destroy(error as Error);
       }
-    };
-
-    parser.on("data", (data: AttachmentStream | MessageText) => {
-      if (data.type === "attachment") collect(data, partDepth, files, stop);
     });
-    parser.on("error", stop);
-    parser.on("end", () => finish(false));
     const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
-    const feed = (start: number): void => {
-      if (stopped) return;
-      const end = start + SLICE_BYTES;
-      if (end >= bytes.length) parser.end(bytes.subarray(start));
-      else parser.write(bytes.subarray(start, end), () => feed(end));
-    };
-    feed(0);
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES) splitter.write(bytes.subarray(at, at + SLICE_BYTES));
+    splitter.end();
   });
 }
 
@@ -148,6 +107,11 @@ function spend(budget: Budget, outerDepth: number, node: SplitNode): number {
   return depth;
 }
 
+function withinLimit(file: MimeFile): MimeFile {
+  if (file.bytes.length > limits.fileBytes) throw new LimitPassed(`A file may be ${limits.fileBytes / units.MB} MB.`);
+  return file;
+}
+
 /** Corrects mailparser's idea of which text parts are the body. */
 function partSorter(): (node: SplitNode) => void {
   let seenBody = false;
@@ -160,29 +124,4 @@ function partSorter(): (node: SplitNode) => void {
     if (node.filename && seenBody && !isAlternative) node.disposition = "attachment";
     seenBody = true;
   };
-}
-
-function collect(part: AttachmentStream, depth: number, files: MimeFile[], stop: (error: unknown) => void): void {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  part.content.on("error", stop);
-  part.content.on("data", (chunk: Buffer) => {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > limits.fileBytes) stop(new LimitPassed(`A file may be ${limits.fileBytes / units.MB} MB.`));
-  });
-  part.content.on("end", () => {
-    const type = /^[\w.+-]{1,100}\/[\w.+-]{1,100}$/.test(part.contentType || "") ? part.contentType : "";
-    files.push({
-      name: fileName(part.filename ?? "", type || ""),
-      type: type || "application/octet-stream",
-      bytes: Buffer.concat(chunks, size),
-      contentId: part.cid ?? null,
-      inline: part.contentDisposition !== "attachment",
-      named: Boolean(part.filename),
-      machineReadable: part.headers.has("content-purpose"),
-      depth,
-    });
-    part.release?.();
-  });
 }

@@ -1,0 +1,61 @@
+import type { Transform } from "node:stream";
+import type { Attachment } from "../reading.ts";
+import { fileName } from "./file-name.ts";
+import type { MimeNode, Parser } from "./parser.ts";
+import { guessCharset, isUnlabelled } from "./unlabelled-text.ts";
+
+/** A part that is no multipart, with its body as it was sent. */
+export type Part = { node: MimeNode; depth: number; body: Buffer[] };
+
+export type MimeFile = Attachment & {
+  contentId: string | null;
+  inline: boolean;
+  named: boolean;
+  machineReadable: boolean;
+  depth: number;
+};
+
+const BYTES = "application/octet-stream";
+
+export async function textOf(part: Part, { libmime, decoder }: Parser): Promise<string> {
+  const { flowed, delSp, charset } = part.node.node;
+  let bytes = await bytesOf(part);
+  if (flowed) bytes = Buffer.from(libmime.decodeFlowed(bytes.toString("latin1"), delSp), "latin1");
+  const foreign = isUnlabelled(charset) ? guessCharset(bytes) : !isReadAsUtf8(charset || "") && charset;
+  if (foreign) bytes = await through(decoder.decodeStream(foreign), [bytes]);
+  return bytes.toString().replaceAll("\r\n", "\n");
+}
+
+export async function fileOf(part: Part, { libmime }: Parser): Promise<MimeFile> {
+  const { contentType, headers, node } = part.node;
+  const given = (contentType === BYTES && node.filename ? libmime.detectMimeType(node.filename) : contentType) || "";
+  const type = /^[\w.+-]{1,100}\/[\w.+-]{1,100}$/.test(given) ? given : "";
+  return {
+    name: fileName(node.filename || "", type),
+    type: type || BYTES,
+    bytes: await bytesOf(part),
+    contentId: headers.get("content-id")?.trim().replace(/^<|>$/g, "").trim() ?? null,
+    inline: node.disposition !== "attachment",
+    named: Boolean(node.filename),
+    machineReadable: headers.has("content-purpose"),
+    depth: part.depth,
+  };
+}
+
+function isReadAsUtf8(charset: string): boolean {
+  return /^(?:utf8|(?:us)?ascii)$/.test(charset.toLowerCase().replace(/[^a-z0-9]+/g, ""));
+}
+
+function bytesOf({ node: { decoder, encoding }, body }: Part): Buffer | Promise<Buffer> {
+  return decoder && encoding !== "binary" ? through(decoder, body) : Buffer.concat(body);
+}
+
+function through(stream: Transform, input: Buffer[]): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const output: Buffer[] = [];
+    stream.on("data", (chunk: Buffer) => output.push(chunk));
+    stream.on("error", reject).on("end", () => resolve(Buffer.concat(output)));
+    for (const chunk of input) stream.write(chunk);
+    stream.end();
+  });
+}
