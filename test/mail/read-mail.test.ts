@@ -94,6 +94,16 @@ describe("keys", () => {
     expect((await read(HEAD + rest)).keys).toEqual([KEY]);
   });
 
+  test.each([
+    ["%20", true],
+    ["%2520", true],
+    ["%25", true],
+    ["%252520", false],
+    ["%25a", false],
+  ])("after %s: %s", async (before, isKey) => {
+    expect((await read(`${HEAD}\nref${before}${KEY}`)).keys).toEqual(isKey ? [KEY] : []);
+  });
+
   test("are found in returned mail, but not in forwarded mail", async () => {
     const card = attached(file("From: intray@example.com\nContent-Type: text/plain", `[Intray ref ${KEY}]`));
     const status =
@@ -106,6 +116,28 @@ describe("keys", () => {
     });
     expect((await read(withParts(card))).keys).toEqual([]);
   });
+});
+
+describe("an answer", () => {
+  const earlier = "From: jo@example.test\nDate: 3 May 2026 10:00\nSubject: Invoice\n\nPay.";
+  const marked = `Begin forwarded message:\n${earlier}`;
+  const quoted = (text: string): string => text.replace(/^/gm, "> ");
+
+  test.each([
+    ["a marker", marked, true],
+    ["a marker that opens a quote", quoted(marked), true],
+    ["a marker inside a quote", quoted(`See this.\n${marked}`), false],
+    ["a header block alone", earlier, false],
+  ])("with %s is a forward or not", async (_, below, isForward) => {
+    expect((await read(`${HEAD}\nLook.\n\n${below}`)).forwarded !== null).toBe(isForward);
+  });
+
+  test.each(["Stuck", "\u017ftuck", "This is stuck", "I’m stuck"])(
+    "%s is a command, whatever it opens with",
+    async (words) => {
+      expect((await read(`${HEAD}\n${words}`)).commands).toEqual([{ name: "blocked" }]);
+    },
+  );
 });
 
 describe("files", () => {

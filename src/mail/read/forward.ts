@@ -5,6 +5,7 @@ import { type Boundary, boundaryAt } from "./text/boundary.ts";
 import { headerBlockAt } from "./text/header-block.ts";
 import { withoutHistory } from "./text/history.ts";
 import { type Line, nextFilled, toLines, toText } from "./text/lines.ts";
+import { markerOf } from "./text/marker.ts";
 import { withoutBoilerplate } from "./text/new-text.ts";
 import { unflatten } from "./text/unflatten.ts";
 
@@ -16,10 +17,13 @@ const MOST_WRAPPINGS = 5;
 
 /** `isFresh` says that the mail answers nothing. */
 export function findForward(lines: Line[], subject: Subject, isFresh: boolean): InlineForward | null {
+  // In an answer, only a marker makes a forward, and it costs much less to look for than a boundary.
+  const isAnswer = subject.says === "reply" || (subject.says === "nothing" && !isFresh);
+  if (isAnswer && !lines.some((line, index) => mayOpen(lines, index) && markerOf(line) === "forwarded")) return null;
+
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as Line;
-    const opensQuote = line.depth === 1 && line.bare !== "" && !isQuotedAbove(lines, index);
-    const boundary = line.depth === 0 || opensQuote ? boundaryAt(lines, index, subject.title) : null;
+    const boundary = mayOpen(lines, index) ? boundaryAt(lines, index, subject.title) : null;
     if (!boundary) continue;
     if (isForward(lines.slice(index, boundary.end), boundary, subject, isFresh))
       return split(lines, index, boundary, subject);
@@ -58,6 +62,12 @@ export function newestMessage(text: string, title: string): string {
     rest = unquoted(lines.slice(inner.end));
   }
   return "";
+}
+
+/** A forward opens on an unquoted line, or on the first line of a quote. */
+function mayOpen(lines: Line[], index: number): boolean {
+  const { bare, depth } = lines[index] as Line;
+  return bare !== "" && (depth === 0 || (depth === 1 && !isQuotedAbove(lines, index)));
 }
 
 function isQuotedAbove(lines: Line[], index: number): boolean {

@@ -80,8 +80,9 @@ function returnedTexts(mail: Mail): string[] {
 }
 
 function keysIn(texts: string[]): string[] {
-  // In `mailto:…?body=ref%20k…` the escape would run into the key.
-  return findKeys([...new Set(texts)].join("\n").replace(/%(?:25)?[0-9a-f]{2}/gi, " "));
+  // The body is most often the plain part itself. A link inside a link is escaped twice: `body=ref%2520k…`.
+  const distinct = texts.filter((text, index) => index === 0 || text !== texts[0]);
+  return findKeys(distinct.join("\n").replaceAll("%25", "%"));
 }
 
 function fingerprint(mail: Mail): string {

@@ -1,5 +1,4 @@
 import { readCommands } from "../commands/read-commands.ts";
-import type { Parts } from "../parts.ts";
 import type { Signs } from "./signs.ts";
 import { plain, wording } from "./wording.ts";
 
@@ -17,31 +16,31 @@ const personal = /[?？]|\b(?:but|attached|this task)\b/;
 const namedAway = /\b(?:is out of (?:the )?office|ist außer haus)\b/;
 const sentenceBreak = /(?<=\D[.!])\s|(?<=\d\.)\s(?=(?:I|For|If|In|Please)\b)|[。！]|\n\s*\n/;
 
-/** A responder wrote the subject, whatever the body says. */
-export function hasResponderSubject(parts: Parts): boolean {
-  return wording.replySubject.test(plain(parts.subject));
-}
+export function isAutoReply(signs: Signs, said: Said): boolean {
+  const { subject } = signs;
+  const awaySubject = wording.awaySubject.test(subject) || (!signs.prefixed && namedAway.test(subject));
+  if (said.hasCommand) return isAwayDespiteCommand(signs, said.text, awaySubject);
+  if (signs.marked || signs.responderSubject) return true;
 
-export function isAutoReply(parts: Parts, signs: Signs, said: Said): boolean {
-  const subject = plain(parts.subject);
   const text = plain(said.text);
   const lead = text.slice(0, LEAD_LENGTH);
   const saysAway = wording.away.test(lead);
-  const awaySubject = wording.awaySubject.test(subject) || (!signs.prefixed && namedAway.test(subject));
-  const byMachine = signs.marked || signs.noReturn;
-
-  if (said.hasCommand) {
-    // Agents mark real answers, and RFC 3834 §3.1.5 has them write "Auto:". But no away message names its task.
-    const awayLabel = awaySubject && !subject.startsWith("auto");
-    const isAway = hasResponderSubject(parts) || (byMachine && (saysAway || awayLabel)) || (awayLabel && saysAway);
-    return isAway && !readCommands(said.text).some((command) => command.task);
-  }
-  if (signs.marked || hasResponderSubject(parts)) return true;
   if (signs.noReturn && (signs.threaded || saysAway || awaySubject)) return true;
   if (said.isForward) return false;
   if (awaySubject && (signs.threaded || signs.bulk || taskId.test(subject))) return true;
   if (wording.automatic.test(lead.slice(0, LEAD_LENGTH / 3)) || (saysAway && signs.bulk)) return true;
   return saysAway && !personal.test(text) && !taskId.test(text) && isAllStock(said.text, awaySubject);
+}
+
+/** Agents mark real answers, and RFC 3834 §3.1.5 has them write "Auto:". But no away message names its task. */
+function isAwayDespiteCommand(signs: Signs, text: string, awaySubject: boolean): boolean {
+  const byMachine = signs.marked || signs.noReturn;
+  const awayLabel = awaySubject && !signs.subject.startsWith("auto");
+  const isAway =
+    signs.responderSubject ||
+    (byMachine && awayLabel) ||
+    ((byMachine || awayLabel) && wording.away.test(plain(text).slice(0, LEAD_LENGTH)));
+  return isAway && !readCommands(text).some((command) => command.task);
 }
 
 /** With no mark at all, only the lack of anything else to say tells an away message from a person who is away. */

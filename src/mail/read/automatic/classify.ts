@@ -1,6 +1,6 @@
 import type { Parts } from "../parts.ts";
 import type { DeliveryNotice, MailKind } from "../reading.ts";
-import { hasResponderSubject, isAutoReply, type Said } from "./auto-reply.ts";
+import { isAutoReply, type Said } from "./auto-reply.ts";
 import { readDeliveryNotice } from "./delivery-notice.ts";
 import { isReport } from "./reports.ts";
 import { returnedIds } from "./returned-mail.ts";
@@ -20,12 +20,12 @@ export function classify(parts: Parts, said: Said): Classification {
   if (isReport(parts, signs, said.hasCommand)) return only("report");
 
   // Some servers send away messages from their own address, and those may say "your mail will not be delivered".
-  const isAway = reportType(parts) === null && hasResponderSubject(parts);
+  const isAway = reportType(parts) === null && signs.responderSubject;
   const notice = isAway ? null : readDeliveryNotice(parts, signs, said.hasCommand);
   if (notice?.outcome === "report") return only("report");
   if (notice) return { kind: notice.outcome, delivery: notice.details, returnedIds: returnedIds(parts) };
 
-  return only(isAutoReply(parts, signs, said) ? "auto_reply" : "message");
+  return only(isAutoReply(signs, said) ? "auto_reply" : "message");
 }
 
 function only(kind: MailKind): Classification {

@@ -24,7 +24,7 @@ export function readDeliveryNotice(
 
   const lines = noticeLines(parts);
   const text = plain(lines.join("\n"));
-  const subject = ownSubject(parts.subject);
+  const subject = ownSubject(signs.subject);
   const status = worstStatus(fields ?? "") ?? worstStatus(lines.join("\n"));
   const evidence = {
     subject: !signs.prefixed && (wording.failed.test(subject) || wording.delayed.test(subject)),
@@ -50,7 +50,7 @@ function isNotice(signs: Signs, has: Record<"subject" | "text" | "fields" | "ret
 
 /** Without our own subject, which a notice repeats and which may be about anything. */
 function ownSubject(subject: string): string {
-  return plain(subject).split(/\[t-\d/, 1)[0] ?? "";
+  return subject.split(/\[t-\d/, 1)[0] ?? "";
 }
 
 function outcomeInWords(subject: string, text: string): Outcome {

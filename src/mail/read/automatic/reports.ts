@@ -22,7 +22,7 @@ export function isReport(parts: Parts, signs: Signs, hasCommand: boolean): boole
   // A person who forwards a report carries its parts along.
   const byMachine = signs.marked || signs.noReturn || signs.role || type !== null;
   if ((byMachine || !signs.prefixed) && parts.attachments.some((part) => reportPart.test(part.type))) return true;
-  const subject = plain(parts.subject);
+  const { subject } = signs;
   if (wording.receiptSubject.test(subject) && (byMachine || receiptText.test(plain(parts.body)))) return true;
   if (dmarcSubject.test(subject)) return true;
   return !signs.prefixed && returnedParts(parts).some((part) => complaintMark.test(textOf(part)));

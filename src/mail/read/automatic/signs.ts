@@ -1,4 +1,5 @@
 import type { Parts } from "../parts.ts";
+import { plain, wording } from "./wording.ts";
 
 /** What the headers say of who, or what, sent a mail. */
 export type Signs = {
@@ -16,6 +17,10 @@ export type Signs = {
   prefixed: boolean;
   /** It answers some mail. */
   threaded: boolean;
+  /** The subject, spelled as the tables of wording are. */
+  subject: string;
+  /** A responder wrote the subject, whatever the body says. */
+  responderSubject: boolean;
 };
 
 // X-Auto-Response-Suppress is not here: it asks for no automatic answer, and people's mail has it too.
@@ -59,6 +64,7 @@ export function header(parts: Parts, name: string): string | undefined {
 
 export function readSigns(parts: Parts): Signs {
   const from = header(parts, "from") ?? "";
+  const subject = plain(parts.subject);
   return {
     daemon: daemonAddress.test(parts.from) || daemonName.test(from) || from === "<>",
     role: roleAddress.test(parts.from || from.toLowerCase()),
@@ -67,6 +73,8 @@ export function readSigns(parts: Parts): Signs {
     bulk: /^(?:bulk|junk)/i.test(header(parts, "precedence") ?? ""),
     prefixed: prefix.test(parts.subject.trimStart()),
     threaded: Boolean(header(parts, "in-reply-to") || header(parts, "references")),
+    subject,
+    responderSubject: wording.replySubject.test(subject),
   };
 }
 

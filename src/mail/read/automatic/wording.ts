@@ -40,7 +40,7 @@ export function plain(text: string): string {
     .slice(0, OPENING_LENGTH)
     .normalize("NFC")
     .toLowerCase()
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .replaceAll("’", "'")
     .replaceAll("i'm ", "i am ")
     .replaceAll("i'll ", "i will ")

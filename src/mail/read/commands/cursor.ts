@@ -61,9 +61,10 @@ export class Cursor {
   }
 
   skip(pattern: RegExp): string {
-    const skipped = this.sees(pattern)?.[0] ?? "";
-    this.at += skipped.length;
-    return skipped;
+    const start = this.at;
+    pattern.lastIndex = start;
+    if (pattern.test(this.text)) this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
   }
 
   /** Moves past space, emphasis and emoji, and returns them. */

@@ -71,7 +71,7 @@ function readOpening(lines: Line[], openings: Opening[]): Found | null {
     if (lines[index]?.kind !== "prose") break;
     const phrase = phraseAt(lines, index, at);
     if (phrase && (headsProgressList(lines, index, phrase) || isTakenBack(lines, index))) return null;
-    if (phrase) return { ...phrase, first: index, last: index, opening };
+    if (phrase) return { first: index, last: index, opening, ...phrase };
     // A status line that has its line to itself is found with the others.
     const status = index === openings[position - 1]?.index && readStatusLine(lines, index, at);
     if (status) return { ...status, opening };
@@ -86,7 +86,7 @@ function moreQueries(lines: Line[], opener: Found): Found[] {
   for (let index = neighbour(lines, opener.last, 1); ; index = neighbour(lines, index, 1)) {
     const phrase = phraseAt(lines, index, 0);
     if (!phrase || !asks(phrase)) return found;
-    found.push({ ...phrase, first: index, last: index });
+    found.push({ first: index, last: index, ...phrase });
   }
 }
 
@@ -173,7 +173,7 @@ function readTaskLine(lines: Line[], index: number, start: number, previous?: Fo
   const midSentence =
     previous?.last !== index - 1 && above.length >= WRAP_WIDTH && /\p{L}/u.test(above.trimEnd().slice(-1));
   if (midSentence && !phrase.exact && lines[index]?.text.slice(0, start).trim() === "") return null;
-  return { ...phrase, first: index, last: index };
+  return { first: index, last: index, ...phrase };
 }
 
 function phraseAt(lines: Line[], index: number, start: number): Phrase | null {

@@ -18,7 +18,7 @@ export type Phrase = {
 /** A line at least this long that stops in mid-sentence was probably wrapped by the sender's client. */
 export const WRAP_WIDTH = 60;
 
-const SUBJECT = anyOf([
+const subjects = [
   "is",
   "has been",
   "this is",
@@ -31,12 +31,13 @@ const SUBJECT = anyOf([
   "the task has been",
   "i'm",
   "i am",
-]);
+];
 
 const patterns = commandWords.map((row) => {
-  const plain = anyOf([...row.words, ...(row.states ?? [])]);
-  const stated = row.states ? `${SUBJECT}\\s(?:now\\s)?[*_]{0,2}${anyOf(row.states)}|` : "";
-  return { row, pattern: token(`(?:${stated}${plain})${WORD_END}`) };
+  const words = [...row.words, ...(row.states ?? [])];
+  const stated = row.states ? `${anyOf(subjects)}\\s(?:now\\s)?[*_]{0,2}${anyOf(row.states)}|` : "";
+  const initials = new Set([...words, ...(row.states ? subjects : [])].map((word) => word.charAt(0).toUpperCase()));
+  return { row, initials, pattern: token(`(?:${stated}${anyOf(words)})${WORD_END}`) };
 });
 
 const afterFirstId = token("(?:[:：—–→-]|->)(?!>)");
@@ -116,7 +117,10 @@ export function takeStatusLabel(cursor: Cursor): TaskId | null {
 
 function takeWord(cursor: Cursor): CommandWords | undefined {
   let longest: { row?: CommandWords; length: number } = { length: 0 };
-  for (const { row, pattern } of patterns) {
+  // Down and then up folds case as the patterns do, to which "ſ" is an s and the Kelvin sign a k.
+  const initial = cursor.text.charAt(cursor.at).toLowerCase().toUpperCase();
+  for (const { row, initials, pattern } of patterns) {
+    if (!initials.has(initial)) continue;
     const length = cursor.sees(pattern)?.[0].length ?? 0;
     if (length > longest.length) longest = { row, length };
   }

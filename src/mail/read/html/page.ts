@@ -36,7 +36,7 @@ export class Page {
       }
       return;
     }
-    const spaced = text.replace(/[ \t\n\f\u00a0]+/g, " ");
+    const spaced = text.replace(/[ \t\n\f\u00a0]{2,}|[\t\n\f\u00a0]/g, " ");
     const words = spaced.trim();
     if (spaced.startsWith(" ")) this.separate(" ");
     if (words) this.#append(words, setting);

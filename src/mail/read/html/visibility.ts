@@ -108,8 +108,9 @@ function declarations(css: string): Style {
   for (const declaration of withoutComments(css).toLowerCase().split(";")) {
     const colon = declaration.indexOf(":");
     const property = declaration.slice(0, colon).trim();
+    if (colon <= 0 || !properties.has(property)) continue;
     const value = declaration.slice(colon + 1).split("!", 1)[0] ?? "";
-    if (colon > 0 && properties.has(property)) style.set(property, value.trim().slice(0, 100));
+    style.set(property, value.trim().slice(0, 100));
   }
   return style;
 }
@@ -127,15 +128,12 @@ function withoutComments(css: string): string {
 
 function isRemoved(style: Style): boolean {
   const number = (property: string): number => Number.parseFloat(style.get(property) ?? "");
-  const flat = ["height", "max-height", "width", "max-width"].some(
-    (side) => number(side) === 0 || style.get(side) === "1px",
-  );
-  const offScreen = ["left", "top", "text-indent"].some((property) => number(property) <= -999);
+  const isFlat = (side: string): boolean => number(side) === 0 || style.get(side) === "1px";
   return (
     style.get("display") === "none" ||
     number("opacity") < 0.05 ||
-    offScreen ||
-    (flat && style.get("overflow") === "hidden")
+    ["left", "top", "text-indent"].some((property) => style.has(property) && number(property) <= -999) ||
+    (style.get("overflow") === "hidden" && ["height", "max-height", "width", "max-width"].some(isFlat))
   );
 }
 

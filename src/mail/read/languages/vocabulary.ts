@@ -13,7 +13,8 @@ export const languages: Language[] = [english, germanic, romance, slavic, asian,
 
 /** The form in which phrases are compared. Turkish İ leaves a combining dot behind in lower case. */
 export function fold(text: string): string {
-  return text.toLowerCase().replaceAll("\u0307", "").replaceAll("’", "'");
+  const lower = text.toLowerCase();
+  return /\u0307|’/.test(lower) ? lower.replaceAll("\u0307", "").replaceAll("’", "'") : lower;
 }
 
 export function phrases(field: keyof Language, among: Language[] = languages): Set<string> {

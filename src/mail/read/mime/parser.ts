@@ -66,7 +66,8 @@ export class Parser extends (MailParser as unknown as new (given: typeof options
   }
 
   override processHeaders(lines: HeaderLine[]): unknown {
-    return super.processHeaders(lines.filter(({ key }) => parsedHeaders.has(key)));
+    const wanted = lines.filter(({ key }) => parsedHeaders.has(key));
+    return wanted.length > 0 ? super.processHeaders(wanted) : new Map();
   }
 
   /** mailparser calls this and the next to lay out each address header for display. */

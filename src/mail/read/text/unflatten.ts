@@ -27,7 +27,8 @@ const BLOCK_LENGTH = 2000;
 const MOST_REPAIRS = 20;
 
 export function unflatten(text: string): string {
-  return breakAround(breakAround(text, dashedWords, markerAt), attributionEnd, attributionAt);
+  const marked = text.includes("----") ? breakAround(text, dashedWords, markerAt) : text;
+  return breakAround(marked, attributionEnd, attributionAt);
 }
 
 type Repair = { start: number; end: number; lines: string };
