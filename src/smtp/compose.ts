@@ -1,4 +1,6 @@
+import * as base64 from "nodemailer/lib/base64";
 import MimeNode from "nodemailer/lib/mime-node";
+import * as qp from "nodemailer/lib/qp";
 import type { Letter } from "../gateway/ports.ts";
 
 class Message extends MimeNode {
@@ -9,14 +11,9 @@ class Message extends MimeNode {
 }
 
 /** The letter as MIME. Text comes first, because simple agents read the first part that they find. */
-export function compose(letter: Letter): Promise<Buffer> {
+export async function compose(letter: Letter): Promise<Buffer> {
   const hasFiles = letter.files.length > 0;
-  const message = new Message(hasFiles ? "multipart/mixed" : "multipart/alternative", {
-    disableFileAccess: true,
-    disableUrlAccess: true,
-    newline: "windows",
-    textEncoding: "Q",
-  });
+  const message = new Message(hasFiles ? "multipart/mixed" : "multipart/alternative", { textEncoding: "Q" });
   // Addresses go as objects: in a string, a comma would add a recipient.
   message.setHeader(letter.headers).setHeader({
     From: letter.from,
@@ -43,7 +40,24 @@ export function compose(letter: Letter): Promise<Buffer> {
       .setHeader({ "Content-Disposition": "attachment", "Content-Transfer-Encoding": "base64" })
       .setContent(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   }
-  return message.build();
+  return Buffer.from(written(message));
+}
+
+/** What `node.build()` gives, without its dozen streams, which cost more than the encoding does. */
+function written(node: MimeNode): string {
+  // This also settles the boundary and the transfer encoding.
+  const headers = node.buildHeaders();
+  if (!node.multipart) return `${headers}\r\n\r\n${encoded(node)}`;
+  const parts = node.childNodes.map((child) => `--${node.boundary}\r\n${written(child)}\r\n`);
+  return `${headers}\r\n\r\n${parts.join("")}--${node.boundary}--\r\n`;
+}
+
+function encoded(node: MimeNode): string {
+  const content = node.content as string | Buffer;
+  const encoding = node.getHeader("Content-Transfer-Encoding");
+  if (encoding === "base64") return base64.wrap(base64.encode(content));
+  const text = encoding === "quoted-printable" ? qp.wrap(qp.encode(content)) : content.toString();
+  return text.replace(/\r?\n/g, "\r\n");
 }
 
 /** RFC 2045 §6.4 forbids base64 for message and multipart types, so such a file travels as plain bytes. */
