@@ -20,7 +20,10 @@ function textOf(value: unknown): string {
 }
 
 function labelled(type: "quote" | "material"): Filter {
-  return (_, value, ...words) => (textOf(value) ? { type, label: labelOf(words), text: textOf(value) } : null);
+  return (_, value, ...words) => {
+    const text = textOf(value);
+    return text ? { type, label: labelOf(words), text } : null;
+  };
 }
 
 const quote = labelled("quote");

@@ -1,7 +1,8 @@
-import { Liquid } from "liquidjs";
+import type { Liquid } from "liquidjs";
 import { oneLine } from "../../tasks/text.ts";
 import type { Block } from "./blocks.ts";
 import { filters } from "./filters.ts";
+import { createLiquid } from "./liquid.ts";
 
 const PAGE = "page.html";
 
@@ -14,13 +15,9 @@ export class Templates {
 
   /** `sources` are by path without `.liquid`, as in `parts/brief`. Throws, naming the template, if one is broken. */
   constructor(sources: Record<string, string>) {
-    const options = { templates: sources, strictFilters: true, cache: true, relativeReference: false };
     // Whatever a value holds, it stays inside the line that prints it.
-    this.#words = new Liquid({
-      ...options,
-      outputEscape: (value) => oneLine(String(value ?? "").replaceAll(BLOCK, "")),
-    });
-    this.#page = new Liquid({ ...options, outputEscape: "escape" });
+    this.#words = createLiquid(sources, (value) => oneLine(String(value ?? "").replaceAll(BLOCK, "")));
+    this.#page = createLiquid(sources, "escape");
     for (const [name, filter] of Object.entries(filters)) {
       this.#words.registerFilter(name, {
         raw: true,

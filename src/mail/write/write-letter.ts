@@ -19,15 +19,17 @@ export function writeLetter(
   const { key, occasion } = mail;
   const person = isPerson(to);
   const ref = `${sheet.task?.id}.${key}`;
-  const blocks = templates.blocks(occasion.kind, { ...facts, ...occasion, me: to.name, person, address, ref });
+  // In Node 20, an object that opens with a spread and then gains fields is many times slower to make and to read.
+  const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, { me: to.name, person, address, ref }));
   const subject = subjectOf(sheet, blocks);
   const replyTo = plusAddressing ? withTag(address, key) : undefined;
   const closing = `${CLOSING}${key}]`;
   // A button's mail is a new one, with no References, so it must bring the key itself.
   const buttonSubject = `Re: ${subject}${sheet.task ? "" : ` (${key})`}`;
-  const withLinks = blocks.map((block) => {
-    return block.type === "reply" ? { ...block, mailto: mailto(replyTo ?? address, buttonSubject, block.body) } : block;
-  });
+  const mailto = mailtoFor(replyTo ?? address, buttonSubject);
+  const withLinks = blocks.map((block) =>
+    block.type === "reply" ? Object.assign({}, block, { mailto: mailto(block.body) }) : block,
+  );
   return {
     from: { name: "Intray", address },
     to: to.emails[0] ?? "",
@@ -64,7 +66,8 @@ function automatic(answers: boolean): Record<string, string> {
 }
 
 /** RFC 6068 §5: a plus sign is encoded, since some clients would read it as a space. */
-function mailto(to: string, subject: string, body: string): string {
+function mailtoFor(to: string, subject: string): (body: string) => string {
   const encode = (text: string): string => encodeURIComponent(text.toWellFormed());
-  return `mailto:${encode(to).replace("%40", "@")}?subject=${encode(subject)}&body=${encode(body)}`;
+  const start = `mailto:${encode(to).replace("%40", "@")}?subject=${encode(subject)}&body=`;
+  return (body) => start + encode(body);
 }
