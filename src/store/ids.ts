@@ -1,17 +1,8 @@
 import { getTableName } from "drizzle-orm";
 import { Queries } from "./queries.ts";
-import type { Tables } from "./schema.ts";
 
 /** The tables that number their own rows. */
-export const countedTables = [
-  "members",
-  "tasks",
-  "activity",
-  "notebook",
-  "inbox",
-  "outbox",
-] as const satisfies (keyof Tables)[];
-export type CountedTable = (typeof countedTables)[number];
+export type CountedTable = "members" | "tasks" | "activity" | "notebook" | "inbox" | "outbox";
 
 export class IdQueries extends Queries {
   /** The highest id that the table has given out, or 0. */

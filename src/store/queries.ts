@@ -26,9 +26,10 @@ type Session = Connection & { touched: Set<Topic>; roster: () => Promise<Roster>
 
 /** A group of queries. They await drizzle's builders and never call `.get()` or `.all()`, which only SQLite has. */
 export class Queries {
-  protected readonly db: Db;
-  protected readonly tables: Tables;
-  protected readonly session: Session;
+  // Every transaction makes all the groups, and a field that is only declared costs less to make.
+  declare protected readonly db: Db;
+  declare protected readonly tables: Tables;
+  declare protected readonly session: Session;
 
   constructor(session: Session) {
     this.db = session.db;

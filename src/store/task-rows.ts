@@ -24,17 +24,31 @@ export function taskOf(row: Row, roster: Roster): Task {
   };
 }
 
-export function rowOf({ id: _, ...task }: Task): Omit<Row, "id"> {
-  return {
-    ...task,
-    askedBy: task.askedBy.id,
-    assignedTo: task.assignedTo.id,
-    assignedBy: task.assignedBy?.id ?? null,
-    doer: task.doer?.id ?? null,
-    reviewer: task.reviewer?.id ?? null,
-    movedBy: task.movedBy?.id ?? null,
-    watchers: task.watchers.map(({ id }) => id),
-    report: task.report && { by: task.report.by.id, body: task.report.body },
-    rulings: task.rulings.map((ruling) => ({ ...ruling, by: ruling.by.id, at: ruling.at.getTime() })),
-  };
+const idOrNull = (member: Member | null): number | null => member?.id ?? null;
+
+/** The fields that are not stored as they are. */
+const stored = {
+  askedBy: ({ askedBy }) => askedBy.id,
+  assignedTo: ({ assignedTo }) => assignedTo.id,
+  assignedBy: ({ assignedBy }) => idOrNull(assignedBy),
+  doer: ({ doer }) => idOrNull(doer),
+  reviewer: ({ reviewer }) => idOrNull(reviewer),
+  movedBy: ({ movedBy }) => idOrNull(movedBy),
+  watchers: ({ watchers }) => watchers.map(({ id }) => id),
+  report: ({ report }) => report && { by: report.by.id, body: report.body },
+  rulings: ({ rulings }) => rulings.map((ruling) => ({ ...ruling, by: ruling.by.id, at: ruling.at.getTime() })),
+} satisfies { [Field in keyof Row]?: (task: Task) => Row[Field] };
+
+export function rowOf(task: Task): Omit<Row, "id"> {
+  return changedColumns(undefined, task) as Omit<Row, "id">;
+}
+
+/** The rules never alter a value in place, so a field that is the same object has not changed. */
+export function changedColumns(before: Task | undefined, task: Task): Partial<Omit<Row, "id">> {
+  const columns: Record<string, unknown> = {};
+  for (const field of Object.keys(task) as (keyof Task)[]) {
+    if (field === "id" || before?.[field] === task[field]) continue;
+    columns[field] = field in stored ? stored[field as keyof typeof stored](task) : task[field];
+  }
+  return columns;
 }

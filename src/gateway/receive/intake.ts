@@ -15,7 +15,7 @@ export function createIntake(gateway: Gateway, address: string, reports: Pick<In
       store.transaction(async (tx) => {
         const name = `reading ${address} since`;
         const known = await tx.facts.find(name);
-        return { since: new Date(known ?? (await tx.facts.add(name, now().toISOString()))), first: !known };
+        return { since: new Date(known ?? (await tx.facts.set(name, now().toISOString()))), first: !known };
       }),
     position: ({ mailbox, folder }) => store.read((tx) => tx.positions.find(mailbox, folder)),
     async store(arrivals, moved) {

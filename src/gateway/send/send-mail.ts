@@ -1,7 +1,6 @@
-import type { Letter } from "../../mail/write/letter.ts";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { StoreUnavailable } from "../../store/store.ts";
 import { backoff } from "../../tasks/backoff.ts";
-import { withoutKeys } from "../../tasks/keys.ts";
 import { units } from "../../tasks/limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { getsMail } from "../../tasks/member.ts";
@@ -11,6 +10,7 @@ import { everyOne } from "../every-one.ts";
 import type { Gateway, Post } from "../gateway.ts";
 import type { Accepted, Failure } from "../ports.ts";
 import { type Scene, sceneOf } from "../scene.ts";
+import type { Acceptances } from "./acceptances.ts";
 import { compose } from "./compose.ts";
 import { type Gathered, gather } from "./gather.ts";
 import { lease, whileLeased } from "./lease.ts";
@@ -19,6 +19,9 @@ import { countSends, room, whenRoom } from "./pace.ts";
 
 /** A few for each connection of the pool, so that none waits long enough to become untrue. */
 const BATCH = 12;
+
+/** How long a sent mail waits for the rest of its batch, to share their commit. A crash in that time repeats it. */
+const SHARED_COMMIT = 100;
 
 /** Where the server is at fault the whole queue backs off, so the mail itself need hardly wait. */
 const LONGEST_WAIT = { server: units.SECOND, later: 30 * units.MINUTE };
@@ -31,8 +34,9 @@ export type SendResult = {
 };
 
 /** Sends the next few mails, each the oldest of its thread. A mail stays queued until the server has accepted it. */
-export async function sendMail(gateway: Gateway, post: Post): Promise<SendResult> {
+export async function sendMail(gateway: Gateway, post: Post, accepted: Acceptances): Promise<SendResult> {
   const { store, now } = gateway;
+  await accepted.record();
   const takenAt = now();
   const batch = await store.transaction(async (tx) => {
     const taken = await takeUp(await sceneOf(tx, now(), "intray"), post);
@@ -40,7 +44,7 @@ export async function sendMail(gateway: Gateway, post: Post): Promise<SendResult
     await countSends(tx, post.rate, takenAt, taken.length);
     return taken;
   });
-  const results = await everyOne(batch.map((gathered) => deliver(gateway, post, gathered)));
+  const results = await deliverAll(gateway, post, accepted, batch);
   const down = results.filter((result): result is Failure => "failed" in result && result.failed === "server");
   if (post.rate && batch.length > 0) {
     // The provider counts a mail when it gets it, and one that never reached it not at all.
@@ -86,7 +90,34 @@ async function whyNot({ tx, roster }: Scene, mail: Queued): Promise<string | nul
   return (await tx.outbox.count({ ...thread, states: ["sent"] })) === 0 ? `${to.name} never got the card.` : null;
 }
 
-async function deliver(gateway: Gateway, post: Post, gathered: Gathered): Promise<Accepted | Failure> {
+async function deliverAll(
+  gateway: Gateway,
+  post: Post,
+  accepted: Acceptances,
+  batch: Gathered[],
+): Promise<(Accepted | Failure)[]> {
+  const sends = batch.map(async (gathered, place) => {
+    // One is written in each turn of the event loop, so that the first are on their way meanwhile.
+    for (let turn = 0; turn < place; turn++) await setImmediate();
+    return deliver(gateway, post, accepted, gathered);
+  });
+  const allEnded = Promise.allSettled(sends);
+  return everyOne(
+    sends.map(async (send) => {
+      const result = await send;
+      await Promise.race([allEnded, setTimeout(SHARED_COMMIT)]);
+      await accepted.record();
+      return result;
+    }),
+  );
+}
+
+async function deliver(
+  gateway: Gateway,
+  post: Post,
+  accepted: Acceptances,
+  gathered: Gathered,
+): Promise<Accepted | Failure> {
   const { store, now, log } = gateway;
   const { mail, to } = gathered.sheet;
   const fields = {
@@ -100,28 +131,15 @@ async function deliver(gateway: Gateway, post: Post, gathered: Gathered): Promis
     return { failed: "later", words: `It could not be written: ${error instanceof Error ? error.message : error}` };
   });
   const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => post.transport.send(letter));
-  await store.transaction(async (tx) => {
-    const scene = await sceneOf(tx, now(), "intray");
-    if ("failed" in result) await noteFailure(scene, mail, result, "files" in letter && letter.files.length > 0);
-    else if ("files" in letter) await noteAccepted(scene, mail, letter, result);
-  });
-  if ("failed" in result)
+  if ("failed" in result) {
+    const hadFiles = "files" in letter && letter.files.length > 0;
+    await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), mail, result, hadFiles));
     log.warn({ ...fields, failure: result.failed, words: storedWords(result.words) }, "Mail not sent");
-  else log.info(fields, "Mail sent");
+  } else if ("files" in letter) {
+    accepted.add(mail, letter, result);
+    log.info(fields, "Mail sent");
+  }
   return result;
-}
-
-async function noteAccepted(scene: Scene, mail: Queued, letter: Letter, { providerId }: Accepted): Promise<void> {
-  const copy = { to: letter.to, subject: letter.subject, text: withoutKeys(letter.text) };
-  // Its bounce may have been applied while we waited for the server's answer.
-  const bounced = (await scene.tx.outbox.find(mail.id))?.state === "bounced";
-  await scene.tx.outbox.update(mail.id, {
-    ...(!bounced && { state: "sent", reason: "" }),
-    sentAt: scene.now,
-    providerId,
-    copy,
-  });
-  await startClock(scene, mail);
 }
 
 async function noteFailure(scene: Scene, mail: Queued, { failed, words }: Failure, hadFiles: boolean): Promise<void> {

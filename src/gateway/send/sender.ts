@@ -2,6 +2,7 @@ import { backoff } from "../../tasks/backoff.ts";
 import { units } from "../../tasks/limits.ts";
 import type { Gateway, Health, Post } from "../gateway.ts";
 import type { Failure } from "../ports.ts";
+import { Acceptances } from "./acceptances.ts";
 import { storedWords } from "./outcome.ts";
 import { sendMail } from "./send-mail.ts";
 
@@ -13,6 +14,7 @@ export class Sender {
   readonly #gateway: Gateway;
   readonly #post: Post;
   readonly #health: Health;
+  readonly #accepted: Acceptances;
   #failures = 0;
   #pausedUntil = new Date(0);
 
@@ -20,6 +22,7 @@ export class Sender {
     this.#gateway = gateway;
     this.#post = post;
     this.#health = health;
+    this.#accepted = new Acceptances(gateway);
   }
 
   /** Gives when to call again, or null if nothing waits. */
@@ -30,7 +33,7 @@ export class Sender {
     const failure = this.#health.smtp === "ok" ? null : await transport.check();
     const down: Failure | null = failure && { ...failure, failed: "server" };
     const post = down ? { ...this.#post, transport: { ...transport, send: async () => down } } : this.#post;
-    const { next, server } = await sendMail(this.#gateway, post);
+    const { next, server } = await sendMail(this.#gateway, post, this.#accepted);
     const words = down?.words ?? (typeof server === "object" ? server.down : undefined);
     if (words !== undefined) return this.#pause(words);
     this.#health.smtp = "ok";
