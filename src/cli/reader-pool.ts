@@ -31,7 +31,7 @@ function startWorker(
     minThreads,
     maxThreads: 1,
     idleTimeout: units.MINUTE,
-    resourceLimits: { maxOldGenerationSizeMb: 1024 },
+    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 12 },
   });
   // A worker that dies between tasks is replaced. Without a listener, its error would end the process.
   pool.on("error", () => {});

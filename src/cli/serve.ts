@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
-import { simpleParser } from "mailparser";
+import { setFlagsFromString } from "node:v8";
 import type { Gateway } from "../gateway/gateway.ts";
 import { addFirstOwner } from "../gateway/members.ts";
 import { ownerSignInLink } from "../gateway/sign-in-links.ts";
@@ -20,6 +20,8 @@ import { readSettings } from "./settings.ts";
 const GRACE = 4 * units.SECOND;
 
 export async function serve(): Promise<void> {
+  // Left to itself on a large machine, V8 lets a heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
   const settings = readSettings(readEnvironment());
   const log = createLog(settings.INTRAY_LOG_LEVEL);
   // The listeners stay, since npm passes on a signal that the terminal has already sent.
@@ -57,6 +59,7 @@ export async function serve(): Promise<void> {
 
 /** Mail submitted in local mode needs no key, so the lines work as they are shown. The file has the key. */
 async function showKept({ to, path }: { to: string; path: string }): Promise<void> {
+  const { simpleParser } = await import("mailparser");
   const { subject = "", text = "" } = await simpleParser(await readFile(path));
   console.log(`\n${clean(`──── Mail for ${to}, kept as ${path}\nSubject: ${subject}\n\n${text}`)}\n`);
 }

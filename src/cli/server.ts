@@ -2,11 +2,10 @@
 
 import { dirname, join } from "node:path";
 import type { Gateway, Health } from "../gateway/gateway.ts";
-import type { Intake } from "../gateway/ports.ts";
+import type { Intake, LocalMailboxes } from "../gateway/ports.ts";
 import { createIntake } from "../gateway/receive/intake.ts";
 import { SweepRecord } from "../gateway/sweep-record.ts";
-import { openMailboxes } from "../local/mailboxes.ts";
-import { startLocalServer } from "../local/server.ts";
+import type { LocalServer, LocalServerOptions } from "../local/server.ts";
 import { createTransport } from "../smtp/transport.ts";
 import { isPostgres } from "../store/open.ts";
 import { units } from "../tasks/limits.ts";
@@ -50,8 +49,7 @@ export async function startServer(
   const folder = join(isPostgres(settings.DATABASE_URL) ? "data" : dirname(settings.DATABASE_URL), "mail");
   const local = account
     ? undefined
-    : await startLocalServer({ port: settings.INTRAY_LOCAL_SMTP_PORT, address, intake, folder, onKept, log });
-  const mailboxes = local && openMailboxes(folder, address, local.port);
+    : await startLocalMode({ port: settings.INTRAY_LOCAL_SMTP_PORT, address, intake, folder, onKept, log });
   const http = await startHttp(
     gateway,
     {
@@ -60,7 +58,7 @@ export async function startServer(
       rate: settings.INTRAY_RATE_LIMIT,
       publicUrl: settings.INTRAY_PUBLIC_URL ?? null,
       address,
-      mailboxes,
+      mailboxes: local?.mailboxes,
     },
     settings.HOST,
     settings.PORT,
@@ -107,4 +105,11 @@ export async function startServer(
       await local?.stop();
     },
   };
+}
+
+/** Its libraries are loaded only here, since a server on a real mailbox has no use for them. */
+async function startLocalMode(options: LocalServerOptions): Promise<LocalServer & { mailboxes: LocalMailboxes }> {
+  const server = await (await import("../local/server.ts")).startLocalServer(options);
+  const { openMailboxes } = await import("../local/mailboxes.ts");
+  return { ...server, mailboxes: openMailboxes(options.folder, options.address, server.port) };
 }

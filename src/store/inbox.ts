@@ -85,7 +85,7 @@ export class InboxQueries extends Queries {
       this.db
         .update(inbox)
         .set({ tries: sql`${inbox.tries} + ${step}` })
-        .where(and(inArray(inbox.id, id.items), isNull(inbox.fate))),
+        .where(and(inArray(inbox.id, id.items), isNull(inbox.fate), sql`${inbox.tries} + ${step} >= 0`)),
     );
   }
 

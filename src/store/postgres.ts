@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { fileURLToPath } from "node:url";
-import { Mutex } from "async-mutex";
 import { DrizzleQueryError, type SQL, sql } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
@@ -12,6 +11,7 @@ import { tables } from "./postgres-tables.ts";
 import { type Connection, type Db, type Dialect, type Topic, topics } from "./queries.ts";
 import { Statements } from "./statements.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "./store.ts";
+import { Turns } from "./turns.ts";
 import { Tx } from "./tx.ts";
 
 // The same folder is reached from src/store and from dist/store.
@@ -82,7 +82,7 @@ class PostgresStore implements Store {
   readonly #connections = new WeakMap<pg.PoolClient, Connection>();
   readonly #session: PostgresSession;
   // Writers wait here and not at the lock, where each would hold a connection that a reader could use.
-  readonly #writer = new Mutex();
+  readonly #writers = new Turns();
   readonly #events = new EventEmitter().setMaxListeners(0);
 
   constructor(config: pg.ClientConfig) {
@@ -96,7 +96,11 @@ class PostgresStore implements Store {
   }
 
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#writer.runExclusive(() => this.#run(BEGIN_WRITE, work));
+    return this.#writers.take(() => this.#run(BEGIN_WRITE, work));
+  }
+
+  keepsOthersWaiting(): Promise<boolean> {
+    return this.#writers.isUp();
   }
 
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
@@ -147,7 +151,7 @@ class PostgresStore implements Store {
   }
 
   async close(): Promise<void> {
-    await this.#writer.waitForUnlock();
+    await this.#writers.take(() => {});
     await Promise.all([this.#session.close(), this.#pool.end()]);
   }
 }

@@ -3,7 +3,6 @@ import { closeSync, mkdirSync, openSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { Mutex } from "async-mutex";
 import Database from "better-sqlite3";
 import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
@@ -14,6 +13,7 @@ import { type Connection, type Dialect, type Topic, topics } from "./queries.ts"
 import { tables } from "./sqlite-tables.ts";
 import { Statements } from "./statements.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "./store.ts";
+import { Turns } from "./turns.ts";
 import { Tx } from "./tx.ts";
 
 // The same folder is reached from src/store and from dist/store.
@@ -75,7 +75,7 @@ class SqliteStore implements Store {
   readonly #queries: Connection;
   readonly #control: Record<"read" | "write" | "commit" | "version", Database.Statement>;
   // One connection serves every caller, so a transaction that awaits must keep the others out.
-  readonly #mutex = new Mutex();
+  readonly #turns = new Turns();
   readonly #events = new EventEmitter().setMaxListeners(0);
   #version: unknown;
   /** The members as they were last committed. It holds until another process commits anything. */
@@ -99,13 +99,17 @@ class SqliteStore implements Store {
     return this.#run(this.#control.write, work);
   }
 
+  keepsOthersWaiting(): Promise<boolean> {
+    return this.#turns.isUp();
+  }
+
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     return this.#run(this.#control.read, work);
   }
 
   // Drizzle's own transaction() cannot be used: given an async callback it throws, and the writes still commit.
   async #run<Result>(begin: Database.Statement, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const [result, touched] = await this.#mutex.runExclusive(async () => {
+    const [result, touched] = await this.#turns.take(async () => {
       // The driver is synchronous, so back-to-back transactions would never let a socket be read.
       await setImmediate();
       try {
@@ -131,7 +135,7 @@ class SqliteStore implements Store {
   }
 
   async lookForOutsideChanges(): Promise<void> {
-    const version = await this.#mutex.runExclusive(() => this.#control.version.get());
+    const version = await this.#turns.take(() => this.#control.version.get());
     if (version === this.#version) return;
     this.#version = version;
     for (const topic of topics) this.#events.emit(topic);
@@ -156,7 +160,7 @@ class SqliteStore implements Store {
   }
 
   close(): Promise<void> {
-    return this.#mutex.runExclusive(() => {
+    return this.#turns.take(() => {
       this.#connection.close();
       this.#lock?.close();
     });

@@ -7,6 +7,8 @@ export type Store = {
   readonly shared: boolean;
   /** One writer at a time, among all processes. Commits durably if `work` resolves, and rolls back if it throws. */
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
+  /** For a long transaction to ask between its pieces of work: whether to commit now, since others wait. */
+  keepsOthersWaiting(): Promise<boolean>;
   /** Sees one consistent state. */
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Calls `listener` after each commit that touched the topic, and returns the way to stop. */

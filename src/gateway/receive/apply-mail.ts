@@ -1,6 +1,7 @@
 import { readBlob } from "../../store/blob-store.ts";
 import type { Pending, Settlement } from "../../store/inbox.ts";
 import { StoreUnavailable } from "../../store/store.ts";
+import type { Tx } from "../../store/tx.ts";
 import { limits } from "../../tasks/limits.ts";
 import { receivedId } from "../../tasks/mail-record.ts";
 import type { Roster } from "../../tasks/roster.ts";
@@ -12,8 +13,8 @@ import { sceneOf } from "../scene.ts";
 import { judge } from "./judge.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 
-/** Mails that share a commit. More would keep HTTP waiting. */
-const BATCH = 32;
+/** Mails that are read together, and that share a commit unless others wait for the database. */
+const BATCH = 100;
 
 /** Mails whose try has been counted, and which are being read. `roster` is who were members then. */
 type Batch = { mails: Pending[]; roster: Roster; prepared: Promise<Prepared[]> };
@@ -89,26 +90,31 @@ export class MailApplier {
     return { mails, roster, prepared };
   }
 
-  async #apply({ mails: [first], roster, ...batch }: Batch): Promise<void> {
-    const { store, now } = this.#gateway;
+  async #apply({ mails: [first], roster, prepared }: Batch): Promise<void> {
     if (first && first.tries > limits.readTries) {
       return this.#fail(first, "The process died each time that it read this mail.");
     }
-    const prepared = await batch.prepared;
-    const settled = await store.transaction(async (tx) => {
-      const scene = await sceneOf(tx, now(), "mail");
-      const settlements: [number, Settlement][] = [];
-      for (const one of prepared) {
-        if (senderChanged(one, roster, scene.roster))
-          throw new StoreUnavailable("The members changed while mail was read");
-        // A server that was frozen may wake to find that another has taken over and applied the mail.
-        if (store.shared && (await tx.inbox.find(one.mail.id))?.fate !== null) continue;
-        const settlement = await judge(scene, this.#mailbox, one);
-        if (settlement) settlements.push([one.mail.id, settlement]);
-      }
-      return settlements;
-    });
-    for (const [id, settlement] of settled) this.#log(id, settlement);
+    const left = [...(await prepared)];
+    while (left.length > 0) {
+      const settled = await this.#gateway.store.transaction((tx) => this.#judgeSome(tx, left, roster));
+      for (const [id, settlement] of settled) this.#log(id, settlement);
+    }
+  }
+
+  /** Takes mails from the front of `left`, until it is time to commit. */
+  async #judgeSome(tx: Tx, left: Prepared[], roster: Roster): Promise<[number, Settlement][]> {
+    const { store, now } = this.#gateway;
+    const scene = await sceneOf(tx, now(), "mail");
+    const settlements: [number, Settlement][] = [];
+    for (let one = left.shift(); one; one = (await store.keepsOthersWaiting()) ? undefined : left.shift()) {
+      if (senderChanged(one, roster, scene.roster))
+        throw new StoreUnavailable("The members changed while mail was read");
+      // A server that was frozen may wake to find that another has taken over and applied the mail.
+      if (store.shared && (await tx.inbox.find(one.mail.id))?.fate !== null) continue;
+      const settlement = await judge(scene, this.#mailbox, one);
+      if (settlement) settlements.push([one.mail.id, settlement]);
+    }
+    return settlements;
   }
 
   async #blame(batch: Pending[], error: unknown): Promise<void> {

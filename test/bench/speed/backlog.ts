@@ -1,6 +1,6 @@
-// Replies that came while the program was stopped.
+// Replies that came while the program was held still.
 
-import { clock, median, probed, repeated, until } from "./measure.ts";
+import { clock, median, probed, repeated } from "./measure.ts";
 import { withProgram } from "./program.ts";
 import { reply, withMailbox } from "./replies.ts";
 import { everydayRequests } from "./requests.ts";
@@ -9,24 +9,39 @@ import { httpRow, rateRow } from "./rows.ts";
 const USUAL = 5000;
 const LARGE = 50_000;
 
-/** Stops the program, answers `count` cards, and lends `work` a function that starts it and waits for the last. */
-function withBacklog(stage, count, work) {
+/**
+ * One new process of the program, and one of the bare libraries, take `runs` backlogs in turn. For each, `work` is lent
+ * `floor()`, which gives the bare rate, and `drain()`, which lets the program go and gives its rate.
+ */
+function backlogs(stage, { name, count, runs }, work) {
   return withProgram(stage, async (program) => {
-    await program.handOverAll(count);
-    await stage.sink.has(count);
+    await program.handOverAll(count * runs);
+    await stage.sink.has(count * runs);
     const cards = stage.sink.mails.slice();
     const request = await everydayRequests(program);
-    await program.stop();
-    await withMailbox(stage, program.address, (append) =>
-      repeated(count, (n) => append(reply(cards[n], program.address))),
-    );
+    await Promise.all([program.restart({ name }), stage.renewBare()]);
+    await program.ready();
 
-    const last = `/v1/tasks/${cards.at(-1).task}`;
-    const drained = () => until("the backlog", async () => (await program.http("muse", "GET", last)).status === "done");
-    const result = await work({ program, drained, request });
+    const results = await repeated(runs, async (run) => {
+      const answered = cards.slice(run * count, (run + 1) * count);
+      program.child.kill("SIGSTOP");
+      await withMailbox(stage, program.address, (append) =>
+        repeated(count, (n) => append(reply(answered[n], program.address))),
+      );
+      const mailbox = { port: stage.imapPort, address: program.address, range: `${run * count + 1}:*` };
+      // Or whoever came first would wait for Dovecot to index the new mail.
+      await stage.bare("list", mailbox);
+      const drain = async () => {
+        const startedAt = clock();
+        program.child.kill("SIGCONT");
+        await program.logs(`"task":"${answered.at(-1).task}","fate"`);
+        return (count / (clock() - startedAt)) * 1000;
+      };
+      return work({ program, request, drain, floor: () => stage.bare("read", mailbox) });
+    });
     const done = await countDone(program);
-    if (done !== count) throw new Error(`${done} of ${count} replies were applied`);
-    return result;
+    if (done !== cards.length) throw new Error(`${done} of ${cards.length} replies were applied`);
+    return results;
   });
 }
 
@@ -35,21 +50,17 @@ async function countDone(program, since = "") {
   return tasks.length + (more ? await countDone(program, cursor) : 0);
 }
 
-function drain(stage, count) {
-  return withBacklog(stage, count, async ({ program, drained }) => {
-    // The first reading warms Dovecot's index and the floor's code. Intray gets a new process, and no such start.
-    const mailbox = { port: stage.imapPort, address: program.address };
-    const floor = (await repeated(count === USUAL ? 2 : 1, () => stage.bare("read", mailbox))).at(-1);
-    const startedAt = await program.start({ name: `backlog-${count}` });
-    await drained();
-    const rate = (count / (clock() - startedAt)) * 1000;
-    return { rate, floor, memory: program.peakMemory(), cpu: program.cpuTime() / count };
+function rates(stage, count, runs) {
+  return backlogs(stage, { name: `backlog-${count}`, count, runs }, async ({ program, drain, floor }) => {
+    const before = { floor: await floor(), cpu: program.cpuTime() };
+    const rate = await drain();
+    return { rate, floor: before.floor, cpu: (program.cpuTime() - before.cpu) / count, memory: program.peakMemory() };
   });
 }
 
 /** The large backlog is compared with these same runs. */
 function usualRuns(stage) {
-  stage.usualRuns ??= repeated(stage.runs, () => drain(stage, USUAL));
+  stage.usualRuns ??= rates(stage, USUAL, stage.runs);
   return stage.usualRuns;
 }
 
@@ -58,23 +69,19 @@ export async function backlog(stage) {
 }
 
 export async function largeBacklog(stage) {
-  const before = median((await usualRuns(stage)).map(({ rate }) => rate));
-  const { rate, floor, memory } = await drain(stage, LARGE);
+  const usual = median((await usualRuns(stage)).map(({ rate }) => rate));
+  const [{ rate, floor, memory }] = await rates(stage, LARGE, 1);
   return {
     work: "Apply a backlog of 50,000 replies",
-    figure: `${rate.toFixed(0)}/s, ${(rate / before).toFixed(2)} of the rate at 5,000; ${memory.toFixed(0)} MB`,
+    figure: `${rate.toFixed(0)}/s, ${(rate / usual).toFixed(2)} of the rate at 5,000; ${memory.toFixed(0)} MB`,
     detail: `floor ${floor.toFixed(0)}/s: ${(rate / floor).toFixed(2)}`,
     target: "0.8 or more, under 250 MB",
-    met: rate / before >= 0.8 && memory < 250,
+    met: rate / usual >= 0.8 && memory < 250,
   };
 }
 
 export async function httpInBacklog(stage) {
-  const runs = await repeated(stage.runs, () =>
-    withBacklog(stage, USUAL, async ({ program, drained, request }) => {
-      await program.start({ name: "http-in-backlog" });
-      return probed(request, drained);
-    }),
-  );
+  const plan = { name: "http-in-backlog", count: USUAL, runs: stage.runs };
+  const runs = await backlogs(stage, plan, ({ request, drain }) => probed(request, drain));
   return httpRow("HTTP while a backlog drains", runs.flat());
 }

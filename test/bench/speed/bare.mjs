@@ -23,12 +23,18 @@ let pool;
 let card;
 
 const works = {
+  async list(mailbox) {
+    const client = await open(mailbox);
+    await client.fetchAll(mailbox.range, { size: true, internalDate: true }, { uid: true });
+    client.close();
+  },
+
   /** Gives the mails read in a second. */
   async read(mailbox) {
     const client = await open(mailbox);
     const start = clock();
     let count = 0;
-    for await (const { source } of client.fetch("1:*", { uid: true, source: true }, { uid: true })) {
+    for await (const { source } of client.fetch(mailbox.range, { uid: true, source: true }, { uid: true })) {
       if (!(await simpleParser(source, skip)).text.startsWith("done — all checked"))
         throw new Error("A mail was misread");
       count++;

@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { Agent, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -30,7 +31,7 @@ export async function withProgram(stage, work) {
     stage.sink.mails.length = 0;
     await repeated(AGENTS, (n) => program.hire(`agent${n}`, [agentAddress(n)]));
     await stage.sink.has(AGENTS);
-    await until("the mailbox", async () => (await program.http("owner", "GET", "/healthz")).imap === "ok");
+    await program.ready();
     stage.sink.mails.length = 0;
     return await work(program);
   } finally {
@@ -73,7 +74,22 @@ class Program {
     return startedAt;
   }
 
+  ready() {
+    return until("the mailbox", async () => (await this.http("owner", "GET", "/healthz")).imap === "ok");
+  }
+
+  /** Waits until the log ends with a line that has these words, or nearly so. Unlike a request, this costs it nothing. */
+  async logs(words) {
+    const log = await open(join(this.cwd, "log"));
+    const tail = Buffer.alloc(4096);
+    await until(words, async () => {
+      await log.read(tail, 0, tail.length, Math.max(0, (await log.stat()).size - tail.length));
+      return tail.includes(words);
+    }).finally(() => log.close());
+  }
+
   async stop() {
+    this.child?.kill("SIGCONT");
     this.child?.kill("SIGTERM");
     await this.exited;
   }

@@ -8,7 +8,7 @@ export function rateRow(work, runs) {
   return {
     work,
     figure: `${rate.toFixed(0)}/s, floor ${floor.toFixed(0)}/s: ${(rate / floor).toFixed(2)}`,
-    detail: `runs ${each}; ${cpu.toFixed(2)} ms of CPU a mail, with the start`,
+    detail: `runs ${each}; ${cpu.toFixed(2)} ms of CPU a mail`,
     target: "0.6 or more",
     met: rate / floor >= 0.6,
   };

@@ -51,8 +51,8 @@ export async function queuedCards(stage) {
       const rate = await rateOf(() => program.start({ name: "queued-cards" }));
       const cpu = program.cpuTime() / QUEUED;
       await program.stop();
+      stage.renewBare();
       await bare("openPool", { port: sink.port, raw: sink.latest });
-      await bare("send", QUEUED / 10);
       return { rate, cpu, floor: await rateOf(() => bare("send", QUEUED)) };
     }),
   );

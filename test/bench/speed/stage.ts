@@ -10,22 +10,34 @@ export async function startStage({ postgres, ...options }) {
   const servers = await startMailstackServers({ address: "intray@gateway.test", password: "pass" });
   const database = postgres ? await startPostgres() : undefined;
   const sink = await startSink();
-  const child = fork(new URL("bare.mjs", import.meta.url), { execArgv: [], serialization: "advanced" });
-  const died = once(child, "exit").then(() => Promise.reject(new Error("The bare libraries' process ended")));
-  died.catch(() => {});
+  let bare = startBare();
   return {
     ...options,
     imapPort: servers.imapPort,
     postgres: database?.url,
     sink,
     /** Runs one of the works of bare.mjs. */
-    async bare(name, input) {
+    bare: (name, input) => bare.run(name, input),
+    renewBare() {
+      bare.stop();
+      bare = startBare();
+    },
+    async stop() {
+      bare.stop();
+      await Promise.all([sink.stop(), servers.stop(), database?.stop()]);
+    },
+  };
+}
+
+function startBare() {
+  const child = fork(new URL("bare.mjs", import.meta.url), { execArgv: [], serialization: "advanced" });
+  const died = once(child, "exit").then(() => Promise.reject(new Error("The bare libraries' process ended")));
+  died.catch(() => {});
+  return {
+    async run(name, input) {
       child.send([name, input]);
       return (await Promise.race([once(child, "message"), died]))[0].result;
     },
-    async stop() {
-      child.kill();
-      await Promise.all([sink.stop(), servers.stop(), database?.stop()]);
-    },
+    stop: () => child.kill(),
   };
 }

@@ -1,0 +1,34 @@
+import { setImmediate } from "node:timers/promises";
+import { Mutex } from "async-mutex";
+
+/** How long work goes on before it looks up. A request waits about this long for each of its turns. */
+const GLANCE = 4;
+/** Other processes cannot be seen to wait, so no turn goes on for longer than this. */
+const LONGEST = 100;
+
+/** One at a time, in the order of asking. */
+export class Turns {
+  readonly #mutex = new Mutex();
+  #waiting = 0;
+  #began = 0;
+  #glanced = 0;
+
+  take<Result>(work: () => Promise<Result> | Result): Promise<Result> {
+    this.#waiting++;
+    return this.#mutex.runExclusive(() => {
+      this.#waiting--;
+      this.#began = performance.now();
+      this.#glanced = this.#began;
+      return work();
+    });
+  }
+
+  /** For whoever has the turn: whether to end it now. */
+  async isUp(): Promise<boolean> {
+    if (performance.now() - this.#glanced < GLANCE) return false;
+    // A request cannot ask for a turn until its socket has been read.
+    await setImmediate();
+    this.#glanced = performance.now();
+    return this.#waiting > 0 || this.#glanced - this.#began > LONGEST;
+  }
+}
