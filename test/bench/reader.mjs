@@ -8,6 +8,8 @@ const MB = 1024 * 1024;
 const WORST_RATIO = 8;
 /** Below this many milliseconds a ratio is noise. */
 const NOISE = 300;
+const TURNS = 21;
+const READS = 200;
 
 const HEAD = "From: grok@example.com\nTo: intray@example.com\nSubject: Re: [T-42] Cut the film\n";
 const fill = (unit, size) => unit.repeat(Math.ceil(size / Buffer.byteLength(unit)));
@@ -73,7 +75,6 @@ const shapes = {
 };
 
 async function cpuTime(work) {
-  globalThis.gc?.();
   const start = process.cpuUsage();
   await work();
   const { user, system } = process.cpuUsage(start);
@@ -93,17 +94,19 @@ async function compareWithBareParser() {
   );
   const skip = { skipHtmlToText: true, skipTextToHtml: true, skipTextLinks: true, skipImageLinks: true };
   const readers = { "bare mailparser": () => simpleParser(reply, skip), readMail: () => readMail(reply) };
-  const rates = { "bare mailparser": [], readMail: [] };
-  for (let round = 0; round < 5; round++) {
+  const times = { "bare mailparser": [], readMail: [] };
+  // Short turns share out a busy machine's noise. The first half, in which the compiler is at work, is not counted.
+  for (let turn = 0; turn < 2 * TURNS; turn++) {
     for (const [name, read] of Object.entries(readers)) {
       const time = await cpuTime(async () => {
-        for (let count = 0; count < 1000; count++) await read();
+        for (let count = 0; count < READS; count++) await read();
       });
-      rates[name].push(Math.round(1e6 / time));
+      if (turn >= TURNS) times[name].push(time);
     }
   }
-  for (const [name, found] of Object.entries(rates)) {
-    console.log(`${name}: ${found.sort((a, b) => a - b)[2]} replies of ${reply.length} bytes a second (median of 5)`);
+  for (const [name, found] of Object.entries(times)) {
+    const rate = Math.round((1000 * READS) / found.sort((a, b) => a - b)[TURNS >> 1]);
+    console.log(`${name}: ${rate} replies of ${reply.length} bytes a second (median of ${TURNS})`);
   }
 }
 
@@ -113,6 +116,7 @@ for (const [name, make] of Object.entries(shapes).filter(([name]) => name.includ
   const times = [];
   for (const size of [2.5 * MB, 10 * MB]) {
     const raw = Buffer.from(make(size));
+    globalThis.gc?.();
     times.push(await cpuTime(() => readMail(raw)));
   }
   const [small, large] = times;

@@ -21,7 +21,7 @@ export async function textOf(part: Part, { libmime, decoder }: Parser): Promise<
   const { flowed, delSp, charset } = part.node.node;
   let bytes = await bytesOf(part);
   if (flowed) bytes = Buffer.from(libmime.decodeFlowed(bytes.toString("latin1"), delSp), "latin1");
-  const foreign = isUnlabelled(charset) ? guessCharset(bytes) : !isReadAsUtf8(charset || "") && charset;
+  const foreign = foreignCharset(charset || "", bytes);
   if (foreign) bytes = await through(decoder.decodeStream(foreign), [bytes]);
   return bytes.toString().replaceAll("\r\n", "\n");
 }
@@ -42,8 +42,10 @@ export async function fileOf(part: Part, { libmime }: Parser): Promise<MimeFile>
   };
 }
 
-function isReadAsUtf8(charset: string): boolean {
-  return /^(?:utf8|(?:us)?ascii)$/.test(charset.toLowerCase().replace(/[^a-z0-9]+/g, ""));
+/** Null where the bytes are read as UTF-8. */
+function foreignCharset(label: string, bytes: Buffer): string | null {
+  if (isUnlabelled(label)) return guessCharset(bytes);
+  return /^(?:utf8|(?:us)?ascii)$/.test(label.toLowerCase().replace(/[^a-z0-9]+/g, "")) ? null : label;
 }
 
 function bytesOf({ node: { decoder, encoding }, body }: Part): Buffer | Promise<Buffer> {

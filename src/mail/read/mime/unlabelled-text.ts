@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 const PRESCAN_BYTES = 1024;
 
 /** The part names no charset, or names ASCII. Scripts send any bytes under both. */
-export function isUnlabelled(charset: string | false): boolean {
+export function isUnlabelled(charset: string): boolean {
   return !charset || /^(?:(?:us-?)?ascii|ansi_x3\.4-1968|(?:x-)?unknown(?:-8bit)?)$/i.test(charset);
 }
 
