@@ -36,8 +36,9 @@ export async function openOffice({ rate = null } = {}) {
   let time = Date.parse("2027-01-04T09:00:00Z");
   const now = () => new Date(time);
   const log = createLog("info", { write: (line) => logged.push(line) });
+  const database = process.env.DATABASE === "postgres" ? await newDatabase(inject("postgres")) : path;
   const gateway = {
-    store: await openDatabase(process.env.DATABASE === "postgres" ? await newDatabase(inject("postgres")) : path),
+    store: await openDatabase(database),
     reader: createReader(dns.server),
     log,
     now,
@@ -66,7 +67,7 @@ export async function openOffice({ rate = null } = {}) {
   };
 
   const office = {
-    ...{ folder, path, servers, dns, gateway, mailbox, post, patience, health, intake, applier, logged, now },
+    ...{ folder, path, database, servers, dns, gateway, mailbox, post, patience, health, intake, applier, logged, now },
     request: (url, init) => api.request(url, init),
     async settle() {
       await drain(applier);

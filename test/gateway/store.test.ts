@@ -1,0 +1,81 @@
+// What the store keeps in memory must never differ from the database.
+
+import { expect } from "vitest";
+import { openDatabase } from "../../src/store/open.ts";
+import { StoreUnavailable } from "../../src/store/store.ts";
+import { test } from "../support/office.ts";
+
+const names = async (store) => (await store.read((tx) => tx.members.roster())).names;
+const remove = (name) => async (tx) => {
+  await tx.members.save({ ...(await tx.members.roster()).byName(name), removed: true });
+  await tx.members.roster();
+};
+
+test("a member that another process removes is gone at once", async ({ office }) => {
+  expect(await names(office.gateway.store)).toContain("grok");
+  const other = await openDatabase(office.database);
+  await other.transaction(remove("grok"));
+  await other.close();
+  expect(await names(office.gateway.store)).not.toContain("grok");
+});
+
+test("a change of members that is rolled back is forgotten", async ({ office }) => {
+  const { store } = office.gateway;
+  const broken = store.transaction((tx) => remove("grok")(tx).then(() => Promise.reject(new Error("Broken"))));
+  await expect(broken).rejects.toThrow("Broken");
+  expect(await names(store)).toContain("grok");
+});
+
+test("a task that is read again in one transaction shows its members' changes", async ({ office }) => {
+  await office.muse.add("Cut a film", { assignTo: "grok" });
+  const holder = await office.gateway.store.transaction(async (tx) => {
+    await tx.tasks.find(1);
+    await remove("grok")(tx);
+    return (await tx.tasks.find(1)).assignedTo;
+  });
+  expect(holder).toMatchObject({ name: "grok", removed: true });
+});
+
+test("a task that is changed and changed back in one transaction is stored as it was", async ({ office }) => {
+  const { store } = office.gateway;
+  await office.muse.add("Cut a film", { assignTo: "grok", watchers: ["sam"] });
+  const before = await store.transaction(async (tx) => {
+    const task = await tx.tasks.find(1);
+    await tx.tasks.save({ ...task, title: "Other", watchers: [], dueAt: office.now(), warned: true });
+    await tx.tasks.save(task);
+    return task;
+  });
+  expect(await store.read((tx) => tx.tasks.find(1))).toEqual(before);
+});
+
+test("a query is right for lists of more lengths than statements are kept", async ({ office }) => {
+  const { key } = await office.grok.nextCard(await office.muse.add("Cut a film", { assignTo: "grok" }));
+  const others = (count) => Array.from({ length: count }, (_, n) => `other${n}`);
+  await office.gateway.store.read(async (tx) => {
+    for (let n = 0; n < 25 * 25; n++) {
+      const found = await tx.outbox.issued([...others(n % 25), key], others(Math.floor(n / 25)));
+      expect(found.map((mail) => mail.key)).toEqual([key]);
+    }
+  });
+});
+
+test("a card is not sent again while its acceptance cannot be recorded", async ({ office }) => {
+  const { store } = office.gateway;
+  await office.settle();
+  const task = await office.muse.add("Cut a film", { assignTo: "grok" });
+  // As on a full disk, where a transaction that writes nothing still commits.
+  const { transaction } = store;
+  store.transaction = (work) =>
+    transaction.call(store, async (tx) => {
+      const result = await work(tx);
+      if (tx.touched.size > 0) throw new StoreUnavailable("SQLITE_FULL");
+      return result;
+    });
+  for (let n = 0; n < 3; n++) {
+    await expect(office.settle()).rejects.toThrow(StoreUnavailable);
+    office.skip(60_000);
+  }
+  store.transaction = transaction;
+  expect(await office.grok.kinds()).toEqual(["card"]);
+  expect((await office.outbox()).find((mail) => mail.task === task.id).state).toBe("sent");
+});
