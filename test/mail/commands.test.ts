@@ -174,6 +174,8 @@ describe("notes and keys", () => {
     ["Done.", [{ name: "done" }]],
     ["Done :)", [{ name: "done" }]],
     ["Done, thanks!", [{ name: "done" }]],
+    ["done — thanks", [{ name: "done", note: "thanks" }]],
+    ["Done: thanks", [{ name: "done", note: "thanks" }]],
     ["Hi Sam,\r\n\r\nDone.\r\n\r\nBest,\r\nGrok", [{ name: "done" }]],
     ["Hi Sam,\n\nStatus: done\n\nThanks!\nGrok", [{ name: "done" }]],
     ["Done.\n\nLisbon", [{ name: "done", note: "Lisbon" }]],

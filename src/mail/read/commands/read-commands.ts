@@ -1,5 +1,5 @@
 import type { Command } from "../reading.ts";
-import { isCloser, withoutSignOff } from "./courtesies.ts";
+import { withoutSignOff } from "./courtesies.ts";
 import { type Found, findCommands } from "./find-commands.ts";
 import { type Line, readLines } from "./lines.ts";
 import { findOpenings, type Opening } from "./opening.ts";
@@ -13,7 +13,7 @@ export function readCommands(text: string): Command[] {
     const before = position === 0 ? wordsBefore(current, lines, openings) : [];
     const below = lines.slice(current.last + 1, found[position + 1]?.first).map((line) => line.text);
     const after = position === found.length - 1 ? withoutSignOff(below) : below;
-    const own = current.note && !isCloser(current.note) ? [current.note] : [];
+    const own = current.note ? [current.note] : [];
     const note = joinParagraphs(before, [...own, ...after], own.length > 0);
     return current.commands.map((command) => (note ? { ...command, note } : command));
   });

@@ -1,6 +1,6 @@
 import type { Command } from "../reading.ts";
 import { type TaskId, takeArguments, takeTaskId } from "./arguments.ts";
-import { atEnd } from "./courtesies.ts";
+import { atEnd, isCloser } from "./courtesies.ts";
 import { anyOf, Cursor, EMOJI, HEAD_LENGTH, SPACE, token, WORD_END } from "./cursor.ts";
 import { weigh } from "./hedges.ts";
 import { type CommandWords, commandWords, isQuery } from "./words.ts";
@@ -95,10 +95,12 @@ export function readPhrase(line: string, start: number, wrapped: string): Phrase
   const exact = ids.some((id) => id.key) || cursor.sees(colonOrNothing) !== null;
   // Cut from its first words, such a sentence would lose its sense.
   const whole = runsOn || name !== row.name;
-  cursor.skip(separator);
+  const setOff = /[:：—–-]/.test(cursor.skip(separator));
+  const note = whole ? line.slice(start).trim() : withoutStrayEmphasis(line.slice(cursor.at).trim());
   return {
     commands: (ids.length > 0 ? ids : [{}]).map((id) => ({ name, ...id, ...rest })),
-    note: whole ? line.slice(start).trim() : withoutStrayEmphasis(line.slice(cursor.at).trim()),
+    // "Done, thanks!" only takes its leave. What follows a colon or a dash was given as the note, however little it says.
+    note: setOff || !isCloser(note) ? note : "",
     exact,
   };
 }
