@@ -1,5 +1,6 @@
 import { Piscina } from "piscina";
 import type { Reader } from "../gateway/ports.ts";
+import { joined } from "../store/large-bytes.ts";
 import { limits, units } from "../tasks/limits.ts";
 import type { Call } from "./reader-worker.ts";
 
@@ -39,9 +40,14 @@ function startWorker(
 
   async function send(): Promise<void> {
     const batch = waiting.splice(0);
-    const calls = batch.map(({ call }) => call);
     try {
-      const results = await pool.run(calls, { signal: AbortSignal.timeout(limits.readTime) });
+      // A message copies its bytes all at once, unless they are handed over. The caller still needs its own.
+      const isLarge = ({ raw }: Call): boolean => raw.length > limits.chunkBytes;
+      const calls = await Promise.all(
+        batch.map(async ({ call }) => (isLarge(call) ? { ...call, raw: await joined([call.raw]) } : call)),
+      );
+      const transferList = calls.filter(isLarge).map(({ raw }) => raw.buffer as ArrayBuffer);
+      const results = await pool.run(calls, { transferList, signal: AbortSignal.timeout(limits.readTime) });
       for (const [at, result] of results.entries()) {
         if (result.status === "fulfilled") batch[at]?.resolve(result.value);
         else batch[at]?.reject(result.reason);

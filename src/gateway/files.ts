@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { streamBlob, writeBlobs } from "../store/blob-store.ts";
+import { joined } from "../store/large-bytes.ts";
 import { withoutKeys } from "../tasks/keys.ts";
 import { limits, units } from "../tasks/limits.ts";
 import type { Member } from "../tasks/member.ts";
@@ -50,7 +51,7 @@ async function bytesWithoutKeys(bytes: Uint8Array): Promise<Buffer> {
     start = end;
     await setImmediate();
   }
-  return Buffer.concat(pieces);
+  return joined(pieces);
 }
 
 export async function keepFiles({ tx, now }: Scene, files: FileRef[], by: Member): Promise<void> {

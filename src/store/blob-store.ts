@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { limits } from "../tasks/limits.ts";
 import type { Chunk } from "./blobs.ts";
+import { joined } from "./large-bytes.ts";
 import type { Store } from "./store.ts";
 
 /** Well under either database's limit on the values in one statement. */
@@ -23,7 +24,10 @@ export async function writeBlobs<Item extends { bytes: Uint8Array }>(
     size = 0;
   };
   for (const chunk of stored.flatMap(chunksOf)) {
-    if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) await flush();
+    if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) {
+      await flush();
+      await store.giveWay();
+    }
     batch.push(chunk);
     size += chunk.bytes.length;
   }
@@ -64,5 +68,5 @@ export async function readBlob(store: Store, blob: string, first?: Buffer): Prom
   if (first && first.length < limits.chunkBytes) return first;
   const pieces: Buffer[] = [];
   for await (const bytes of streamBlob(store, blob, first)) pieces.push(bytes);
-  return Buffer.concat(pieces);
+  return joined(pieces);
 }

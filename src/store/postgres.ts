@@ -103,6 +103,10 @@ class PostgresStore implements Store {
     return this.#writers.isUp();
   }
 
+  giveWay(): Promise<void> {
+    return this.#writers.giveWay();
+  }
+
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     return this.#run(BEGIN_READ, work);
   }

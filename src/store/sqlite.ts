@@ -103,6 +103,10 @@ class SqliteStore implements Store {
     return this.#turns.isUp();
   }
 
+  giveWay(): Promise<void> {
+    return this.#turns.giveWay();
+  }
+
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     return this.#run(this.#control.read, work);
   }

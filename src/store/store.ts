@@ -9,6 +9,8 @@ export type Store = {
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** For a long transaction to ask between its pieces of work: whether to commit now, since others wait. */
   keepsOthersWaiting(): Promise<boolean>;
+  /** For long work to call between its transactions. Those who wait go first. */
+  giveWay(): Promise<void>;
   /** Sees one consistent state. */
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Calls `listener` after each commit that touched the topic, and returns the way to stop. */

@@ -6,6 +6,9 @@ const GLANCE = 4;
 /** Other processes cannot be seen to wait, so no turn goes on for longer than this. */
 const LONGEST = 100;
 
+/** Long work must still get on when requests never stop. */
+const COURTESY = 20;
+
 /** One at a time, in the order of asking. */
 export class Turns {
   readonly #mutex = new Mutex();
@@ -30,5 +33,14 @@ export class Turns {
     await setImmediate();
     this.#glanced = performance.now();
     return this.#waiting > 0 || this.#glanced - this.#began > LONGEST;
+  }
+
+  /** A request takes a turn for its token and another for its work, and should not wait behind long work for each. */
+  async giveWay(): Promise<void> {
+    const end = performance.now() + COURTESY;
+    do {
+      await this.take(() => {});
+      await setImmediate();
+    } while (this.#mutex.isLocked() && performance.now() < end);
   }
 }

@@ -98,6 +98,7 @@ export class MailApplier {
     while (left.length > 0) {
       const settled = await this.#gateway.store.transaction((tx) => this.#judgeSome(tx, left, roster));
       for (const [id, settlement] of settled) this.#log(id, settlement);
+      if (left.length > 0) await this.#gateway.store.giveWay();
     }
   }
 

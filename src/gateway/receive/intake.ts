@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { writeBlobs } from "../../store/blob-store.ts";
-import { limits } from "../../tasks/limits.ts";
+import { inPieces } from "../../store/large-bytes.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Arrival, Intake } from "../ports.ts";
 
@@ -46,12 +45,8 @@ async function unseen(
   return fresh;
 }
 
-/** A large mail is hashed a piece at a time, so that requests are served in between. */
 async function digestOf(raw: Uint8Array): Promise<string> {
   const hash = createHash("sha256");
-  for (let at = 0; at < raw.length; at += limits.chunkBytes) {
-    if (at > 0) await setImmediate();
-    hash.update(raw.subarray(at, at + limits.chunkBytes));
-  }
+  for await (const piece of inPieces(raw)) hash.update(piece);
   return hash.digest("base64url");
 }

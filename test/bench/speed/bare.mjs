@@ -35,8 +35,7 @@ const works = {
     const start = clock();
     let count = 0;
     for await (const { source } of client.fetch(mailbox.range, { uid: true, source: true }, { uid: true })) {
-      if (!(await simpleParser(source, skip)).text.startsWith("done — all checked"))
-        throw new Error("A mail was misread");
+      if (!(await simpleParser(source, skip)).text.startsWith("done — thanks")) throw new Error("A mail was misread");
       count++;
     }
     const rate = (count / (clock() - start)) * 1000;

@@ -31,7 +31,7 @@ function part(type, encoding, ...lines) {
 const words = part(
   "text/plain; charset=UTF-8",
   "quoted-printable",
-  "done =E2=80=94 all checked",
+  "done =E2=80=94 thanks",
   "",
   "On Tue, 1 Sep 2026, Tasks <tasks@gateway.test> wrote:",
   ...quoted.map((line) => `> ${line}`),
@@ -47,7 +47,7 @@ export function reply(card, address) {
   const html = part(
     "text/html; charset=UTF-8",
     "quoted-printable",
-    '<div dir=3D"ltr">done =E2=80=94 all checked</div><blockquote class=3D"gmail_quote">',
+    '<div dir=3D"ltr">done =E2=80=94 thanks</div><blockquote class=3D"gmail_quote">',
     ...quoted.flatMap((line) => [`<p>${line}</p>`, "<div><br></div>"]),
     "</blockquote>",
   );
