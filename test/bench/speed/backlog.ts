@@ -2,7 +2,7 @@
 
 import { clock, median, probed, repeated } from "./measure.ts";
 import { withProgram } from "./program.ts";
-import { reply, withMailbox } from "./replies.ts";
+import { fileAll, reply } from "./replies.ts";
 import { everydayRequests } from "./requests.ts";
 import { httpRow, rateRow } from "./rows.ts";
 
@@ -25,8 +25,10 @@ function backlogs(stage, { name, count, runs }, work) {
     const results = await repeated(runs, async (run) => {
       const answered = cards.slice(run * count, (run + 1) * count);
       program.child.kill("SIGSTOP");
-      await withMailbox(stage, program.address, (append) =>
-        repeated(count, (n) => append(reply(answered[n], program.address))),
+      fileAll(
+        stage,
+        program.address,
+        answered.map((card) => reply(card, program.address)),
       );
       const mailbox = { port: stage.imapPort, address: program.address, range: `${run * count + 1}:*` };
       // Or whoever came first would wait for Dovecot to index the new mail.

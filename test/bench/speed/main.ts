@@ -44,6 +44,8 @@ const database = options.postgres ? "PostgreSQL" : "SQLite";
 console.log(
   `${database}, Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, load ${loadavg()[0]}\n`,
 );
+// The servers stop when this process exits, which a signal alone would skip.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 const stage = await startStage(options);
 try {
   for (const name of program.args.length > 0 ? program.args : Object.keys(works)) {

@@ -24,6 +24,11 @@ export const agentAddress = (n) => `agent${n % AGENTS}@example.com`;
 export async function withProgram(stage, work) {
   const cwd = mkdtempSync(join(tmpdir(), "intray-bench-"));
   const program = new Program(stage, cwd, stage.postgres ? await newDatabase(stage.postgres) : join(cwd, "intray.db"));
+  const clearAway = () => {
+    program.child?.kill("SIGKILL");
+    rmSync(cwd, { recursive: true });
+  };
+  process.once("exit", clearAway);
   try {
     await program.start();
     program.tokens.owner = /intray_\w+/.exec(program.printed)[0];
@@ -36,7 +41,8 @@ export async function withProgram(stage, work) {
     return await work(program);
   } finally {
     await program.stop();
-    rmSync(cwd, { recursive: true });
+    process.off("exit", clearAway);
+    clearAway();
   }
 }
 

@@ -1,5 +1,7 @@
 // Replies to cards, as a webmail client writes them and a provider passes them on.
 
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { AUTHSERV_ID } from "../../support/mail.ts";
 import { logIn } from "../../support/mailstack.ts";
 
@@ -67,4 +69,12 @@ export async function withMailbox({ imapPort }, address, work) {
   } finally {
     client.close();
   }
+}
+
+let filed = 0;
+
+/** Straight into the Maildir of a mailbox that has been opened before, since APPEND gets slower with each mail. */
+export function fileAll({ mailFolder }, address, raws) {
+  // Dovecot gives out UIDs in the order of the number that a file's name begins with.
+  for (const raw of raws) writeFileSync(join(mailFolder, address, "Maildir/new", `${1e9 + filed++}.bench`), raw);
 }

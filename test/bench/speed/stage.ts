@@ -2,6 +2,7 @@
 
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import { dirname, join } from "node:path";
 import { startPostgres } from "../../support/databases.ts";
 import { startMailstackServers } from "../../support/mailstack.ts";
 import { startSink } from "./sink.ts";
@@ -14,6 +15,7 @@ export async function startStage({ postgres, ...options }) {
   return {
     ...options,
     imapPort: servers.imapPort,
+    mailFolder: join(dirname(servers.extras.tls.caFile), "mail"),
     postgres: database?.url,
     sink,
     /** Runs one of the works of bare.mjs. */
