@@ -52,7 +52,7 @@ function run<Actor, Result>(
   work: Work<Actor, Result>,
 ): Promise<Result | Refused> {
   return gateway.store[mode](async (tx) => {
-    const scene = { ...(await sceneOf(tx, gateway.now(), caller.via)), address: gateway.address };
+    const scene = await sceneOf(tx, gateway.now(), caller.via, gateway.address);
     const actor = identify(scene, caller);
     if (isRefused(actor)) return actor;
     return mode === "read" ? work(scene, actor) : once(scene, caller, () => work(scene, actor));

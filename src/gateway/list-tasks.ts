@@ -11,13 +11,14 @@ import { type Caller, look } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import { lookUntil } from "./look-until.ts";
 import type { Scene } from "./scene.ts";
+import { NO_WAIT } from "./waits.ts";
 
 /** Checks for work. While there is none, it looks again after each change, until `waiting` is aborted. */
 export function listTasks(
   gateway: Gateway,
   caller: Caller,
   query: TaskQueryInput,
-  waiting: AbortSignal = AbortSignal.abort(),
+  waiting: AbortSignal = NO_WAIT,
 ): Promise<TaskPage | Refused> {
   return lookUntil(
     gateway,

@@ -47,5 +47,5 @@ export async function queue(
     dueAt: now,
     expiresAt: retriesEnd(now),
   } as const;
-  for (const channel of channelsOf(notice)) await tx.outbox.add({ ...row, channel }, (id) => mailKey(secret, id, now));
+  for (const channel of channelsOf(notice)) await tx.outbox.add({ channel, ...row }, (id) => mailKey(secret, id, now));
 }

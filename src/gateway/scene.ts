@@ -19,8 +19,8 @@ export type Scene = {
   mail?: { id: number; answerTo: Queued["answers"] };
 };
 
-export async function sceneOf(tx: Tx, now: Date, via: Via): Promise<Scene> {
-  return { tx, roster: await tx.members.roster(), now, via };
+export async function sceneOf(tx: Tx, now: Date, via: Via, address?: string): Promise<Scene> {
+  return { tx, roster: await tx.members.roster(), now, via, address, mail: undefined };
 }
 
 export async function contextOf({ tx, roster, now, via }: Scene, task: Pick<Task, "parent">): Promise<Context> {

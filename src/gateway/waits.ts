@@ -1,5 +1,8 @@
 import { units } from "../tasks/limits.ts";
 
+/** Shared, since each new reason for an abort captures a stack trace. */
+export const NO_WAIT = AbortSignal.abort();
+
 /** The requests that are waiting for work. Each ends at its time, when its client hangs up, or when the server stops. */
 export class Waits {
   readonly #open = new Set<() => void>();
@@ -10,9 +13,9 @@ export class Waits {
     request: AbortSignal,
     work: (waiting: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
-    if (seconds === 0 || this.#ended || request.aborted) return work(AbortSignal.abort());
+    if (seconds === 0 || this.#ended || request.aborted) return work(NO_WAIT);
     const waiting = new AbortController();
-    const end = (): void => waiting.abort();
+    const end = (): void => waiting.abort(NO_WAIT.reason);
     const timer = setTimeout(end, seconds * units.SECOND);
     request.addEventListener("abort", end);
     this.#open.add(end);

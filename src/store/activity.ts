@@ -10,7 +10,7 @@ export class ActivityQueries extends Queries {
     const { activity } = this.tables;
     this.session.touched.add("tasks");
     const members = { by: line.by?.id, assignedTo: line.assignedTo.id, takenFrom: line.takenFrom?.id };
-    const row = { ...line, ...members, task, mail };
+    const row = { task, mail, ...line, ...members };
     const added = await this.prepared(activity, "add", row, (row) =>
       this.db.insert(activity).values(row).returning({ seq: activity.seq }),
     );

@@ -15,7 +15,7 @@ export async function writeBlobs<Item extends { bytes: Uint8Array }>(
   items: Item[],
   now: Date,
 ): Promise<(Item & { blob: string })[]> {
-  const stored = items.map((item) => ({ ...item, blob: newBlobId(now) }));
+  const stored = items.map((item) => ({ blob: newBlobId(now), ...item }));
   let batch: Chunk[] = [];
   let size = 0;
   const flush = async (): Promise<void> => {

@@ -52,7 +52,7 @@ export class InboxQueries extends Queries {
       const ready = and(isNull(inbox.fate), isNull(inbox.seq), due, notInArray(inbox.id, id.items));
       return this.db.select().from(inbox).where(ready).orderBy(inbox.id).limit(limit);
     });
-    return rows.flatMap(({ blob, ...row }) => (blob === null ? [] : [{ ...row, blob }]));
+    return rows.filter((row): row is Row & { blob: string } => row.blob !== null);
   }
 
   /** Whether any mail waits to be applied, other than those that are put off. */
@@ -117,7 +117,7 @@ export class InboxQueries extends Queries {
     const { inbox } = this.tables;
     this.session.touched.add("records");
     const seq = await this.skipFates(1);
-    await this.prepared(inbox, "settle", { ...settlement, seq, retryAt: null, id }, ({ id, ...row }) =>
+    await this.prepared(inbox, "settle", { id, seq, retryAt: null, ...settlement }, ({ id, ...row }) =>
       this.db.update(inbox).set(row).where(eq(inbox.id, id)),
     );
   }

@@ -64,7 +64,7 @@ export class OutboxQueries extends Queries {
 
   async #set(id: number, values: Partial<Row>): Promise<void> {
     const { outbox } = this.tables;
-    await this.prepared(outbox, "set", { ...values, id }, ({ id, ...row }) =>
+    await this.prepared(outbox, "set", { id, ...values }, ({ id, ...row }) =>
       this.db.update(outbox).set(row).where(eq(outbox.id, id)),
     );
   }
@@ -151,11 +151,11 @@ export class OutboxQueries extends Queries {
   async count({ channel = "mail", kinds, states, after, ...tally }: Tally): Promise<number> {
     const { outbox } = this.tables;
     const values = {
-      ...tally,
       channel,
       kind: kinds && new Each(kinds),
       state: states && new Each(states),
       createdAt: after,
+      ...tally,
     };
     const counted = await this.prepared(outbox, "count", values, (slots) => {
       const { member, channel, task, kind, byAgent, state, createdAt, fromSeq, afterId } = slots;

@@ -56,7 +56,7 @@ export class TaskQueries extends Queries {
     const changed = changedColumns(this.#known.get(task.id), task);
     this.#known.set(task.id, task);
     if (Object.keys(changed).length === 0) return;
-    await this.prepared(tasks, "save", { ...changed, id: task.id }, ({ id, ...row }) =>
+    await this.prepared(tasks, "save", { id: task.id, ...changed }, ({ id, ...row }) =>
       this.db.update(tasks).set(row).where(eq(tasks.id, id)),
     );
   }

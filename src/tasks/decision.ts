@@ -33,7 +33,7 @@ export function sign(before: Task, after: Task, line: Signing, tell: Notice[], {
   const { status, reason, assignedTo } = task;
   const takenFrom = is(before.assignedTo, assignedTo) ? null : before.assignedTo;
   const activity = { type, by, at: now, via, status, reason, assignedTo, takenFrom, note, report, files };
-  return { task, activity: { ...activity, material, decision, handsOn, forSelf }, tell };
+  return { task, activity: { material, decision, handsOn, forSelf, ...activity }, tell };
 }
 
 /** Starts the turn of whoever holds the task after a move by `by`. */

@@ -47,8 +47,8 @@ export function statusChange(
     return refuse("invalid", `reason: ${reason} goes with the status ${statusOfReason[reason]}.`);
   }
   const successor = asReported && status === "in_progress" ? (assignTo ?? namedIn(words.report, roster)) : undefined;
-  if (successor && !is(successor, actor)) return { ...words, status: "open", assignTo: successor };
-  return { ...words, status, reason, assignTo };
+  if (successor && !is(successor, actor)) return { status: "open", assignTo: successor, ...words };
+  return { status, reason, assignTo, ...words };
 }
 
 function namedIn(report: Report | undefined, roster: Roster): Member | undefined {

@@ -40,7 +40,7 @@ async function unseen(
   for (const arrival of arrivals) {
     const digest = await digestOf(arrival.raw);
     if (arrival.rescanned && (await store.read((tx) => tx.inbox.hasBytes(digest)))) continue;
-    fresh.push({ ...arrival, bytes: arrival.raw, digest });
+    fresh.push({ bytes: arrival.raw, digest, ...arrival });
   }
   return fresh;
 }

@@ -52,12 +52,12 @@ export async function judge(scene: Scene, mailbox: Mailbox, prepared: Prepared):
     messageId: reading.messageId?.slice(0, limits.headerLength),
   };
   const settlement = {
-    ...effect,
-    ...seen,
-    ...identity,
     reason: cut(clean(reason), limits.materialLength),
     date: reading.date,
     member: sender?.id,
+    ...effect,
+    ...seen,
+    ...identity,
   };
   await tx.inbox.settle(mail.id, settlement);
   return settlement;
@@ -116,7 +116,7 @@ async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, s
 
   const answerTo = { messageId: reading.messageId, subject: short(reading.subject) };
   const effect = await obey({ ...scene, mail: { id: mail.id, answerTo } }, mailbox, message);
-  return { ...effect, proven: true };
+  return { proven: true, ...effect };
 }
 
 function describeNotice({ reading: { kind, delivery } }: Prepared): string {

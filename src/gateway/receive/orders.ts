@@ -42,10 +42,10 @@ export async function readOrders(scene: Scene, reading: Reading, thread: Thread,
     const [id, key] = typeof task === "string" ? task.split(beforeKey) : [];
     return { name: "json", json, task: taskOf(id), key: key?.toLowerCase() };
   });
-  for (const command of fresh && !reading.text ? queryInSubject(reading) : reading.commands) {
-    const order = { ...command, task: aboutNoTask.includes(command.name) ? null : taskOf(command.task) };
+  for (const { task: named, ...command } of fresh && !reading.text ? queryInSubject(reading) : reading.commands) {
+    const order = { task: aboutNoTask.includes(command.name) ? null : taskOf(named), ...command };
     const onlyWords = fresh ? beginsTask(order, sender) : await isAside(scene, order, thread, sender);
-    if (command.task || !onlyWords) orders.push(order);
+    if (named || !onlyWords) orders.push(order);
   }
   return orders.length > 0 ? orders : answerToRequest(scene, reading, thread, sender);
 }

@@ -1,6 +1,6 @@
 import { type Entry, moveTypes } from "../../tasks/activity.ts";
 import { isStatusWord, type Meaning, meaningOf } from "../../tasks/commands.ts";
-import { jsonPartInput, validate } from "../../tasks/inputs.ts";
+import { jsonPartInput, type StatusInput, validate } from "../../tasks/inputs.ts";
 import { is } from "../../tasks/member.ts";
 import { answers, type Offer } from "../../tasks/offer.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
@@ -48,7 +48,8 @@ function carry(
   note: string,
 ): Promise<Task | Refused> {
   if ("verdict" in meaning) return giveVerdict(scene, sender, task, meaning.verdict, { note, files });
-  return moveTask(scene, sender, task, { ...meaning, note }, files);
+  const { note: _, ...asked }: StatusInput = meaning;
+  return moveTask(scene, sender, task, { note, ...asked }, files);
 }
 
 function notesOf({ prepared: { reading } }: Message, orders: Order[]): string {

@@ -15,7 +15,7 @@ export function readCommands(text: string): Command[] {
     const after = position === found.length - 1 ? withoutSignOff(below) : below;
     const own = current.note ? [current.note] : [];
     const note = joinParagraphs(before, [...own, ...after], own.length > 0);
-    return current.commands.map((command) => (note ? { ...command, note } : command));
+    return current.commands.map((command) => (note ? { note, ...command } : command));
   });
 }
 
