@@ -11,7 +11,10 @@ export function createReaderPool(dnsServer?: string): Reader & { close(): Promis
   const arrivals = startWorker(dnsServer, 1);
   // A request for a task's source must not wait while a large mail is read.
   const sources = startWorker(dnsServer, 0);
+  // If the worker cannot start, each mail that is given to it says so.
+  const started = arrivals.run({ name: "read", raw: Buffer.from("Subject: Hello\r\n\r\nHello") }).catch(() => {});
   return {
+    ready: async () => void (await started),
     read: (raw) => arrivals.run({ name: "read", raw }),
     verify: (raw, from) => arrivals.run({ name: "verify", raw, from }),
     sourceText: (raw) => sources.run({ name: "sourceText", raw }),

@@ -1,6 +1,4 @@
 import { Piscina, workerData } from "piscina";
-// Loaded now, so that the first mail does not wait for it.
-import "../mail/read/read-mail.ts";
 import type { Reading } from "../mail/read/reading.ts";
 import { limits } from "../tasks/limits.ts";
 import { createReader } from "./reader.ts";

@@ -4,6 +4,7 @@ import type { Reader } from "../gateway/ports.ts";
 export function createReader(dnsServer?: string): Reader {
   let verifier: Promise<Reader["verify"]> | undefined;
   return {
+    ready: async () => {},
     read: async (raw) => (await import("../mail/read/read-mail.ts")).readMail(raw),
     sourceText: async (raw) => (await import("../mail/read/source-text.ts")).sourceText(raw),
     async verify(raw, from) {

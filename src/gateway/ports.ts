@@ -13,6 +13,8 @@ export type Signature = { result: "pass" } | { result: "fail" | "unknown"; reaso
 
 /** The work that grows with a mail's size. It is asynchronous so that it can run off the thread that serves HTTP. */
 export type Reader = {
+  /** Resolves once it has started up. */
+  ready(): Promise<void>;
   read(raw: Uint8Array): Promise<Reading | OverLimit>;
   /** Whether a DKIM signature aligned with `from` covers the whole body, Date, Subject and recipients. */
   verify(raw: Uint8Array, from: string): Promise<Signature>;

@@ -58,6 +58,17 @@ test("a mail that ends the process three times by itself fails", async ({ office
   expect([deaths, await office.fates(), await notes()]).toEqual([4, ["noted", "failed", "noted"], ["First", "Third"]]);
 });
 
+test("deaths before the reader has started are blamed on no mail", async ({ office }) => {
+  const notes = await threeNotes(office);
+  const starting = { ready: () => new Promise(() => {}), read: () => new Promise(() => {}) };
+  for (let n = 0; n < 6; n++) {
+    void new MailApplier({ ...office.gateway, reader: starting }, office.mailbox).step();
+    await office.fates();
+  }
+  await office.settle();
+  expect(await notes()).toEqual(["First", "POISON", "Third"]);
+});
+
 test("a fault of the database is retried for as long as it lasts, and not blamed on the mail", async ({ office }) => {
   const notes = await threeNotes(office);
   const mend = onPoison(office, () => Promise.reject(new StoreUnavailable("SQLITE_FULL")));

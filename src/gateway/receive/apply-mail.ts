@@ -38,7 +38,9 @@ export class MailApplier {
 
   /** Applies the next few mails. Gives when to call again, or null if no mail waits. */
   async step(): Promise<Date | null> {
-    const { store, now } = this.#gateway;
+    const { store, reader, now } = this.#gateway;
+    // Or a process that is killed again and again as it starts would have a mail blamed for it.
+    await reader.ready();
     const batch = this.#ahead ?? (await this.#takeUp([]));
     this.#ahead = undefined;
     if (!batch) return store.read((tx) => tx.inbox.nextRetry());

@@ -1,6 +1,7 @@
 // The floors: each work done with the libraries alone, and nothing stored. It has a process of its own, as Intray has.
 
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { connect } from "node:net";
 import { ImapFlow } from "imapflow";
 import { simpleParser } from "mailparser";
@@ -52,6 +53,15 @@ const works = {
     const { source } = await watcher.fetchOne(`${count}`, { source: true });
     if (!source) throw new Error("The new mail was not fetched");
     return clock();
+  },
+
+  /** Answers each request when its `wait` is over. */
+  async serveWaits() {
+    const server = createServer(({ url }, response) => {
+      setTimeout(() => response.end('{"tasks":[]}'), Number(/wait=(\d+)/.exec(url)[1]) * 1000);
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    return { url: `http://127.0.0.1:${server.address().port}`, pid: process.pid };
   },
 
   /** Opens a pool like Intray's, to send mail with the same parts as this one. */

@@ -3,7 +3,7 @@
 import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { multiply } from "../multiply.mjs";
-import { clock, median, repeated, timed } from "./measure.ts";
+import { clock, cpuTime, median, repeated, timed } from "./measure.ts";
 import { withProgram } from "./program.ts";
 
 const MADE = 100;
@@ -47,29 +47,49 @@ export function emptyCheck(stage) {
   );
 }
 
-/** Each client is a member of its own. Their waits end at times spread evenly, and each asks again at once. */
+/** The share of a core, in per cent, that each of these processes uses in the next `seconds`. */
+async function shares(pids, seconds) {
+  const before = { at: clock(), cpu: pids.map(cpuTime) };
+  await setTimeout(seconds * 1000);
+  return pids.map((pid, at) => ((cpuTime(pid) - before.cpu[at]) / (clock() - before.at)) * 100);
+}
+
+/**
+ * Each client is a member of its own. All first wait together. After that their waits end at times spread evenly, and
+ * each asks again at once. As many clients do the same to a bare server.
+ */
 export function idle(stage) {
   return withProgram(stage, async (program) => {
     await repeated(CLIENTS, (n) => program.hire(`client${n}`));
     await program.restart({ name: "idle" });
+    const bare = await stage.bare("serveWaits");
+    const failures = [];
     let going = true;
-    let answers = 0;
-    const clients = Array.from({ length: CLIENTS }, async (_, n) => {
-      await setTimeout(n);
-      for (let wait = (n % WAIT) + 1; going; wait = WAIT) {
-        await program.http(`client${n}`, "GET", `/v1/tasks?assignedTo=me&since=c0&wait=${wait}`);
-        answers++;
+    for (const url of [program.url, bare.url]) {
+      for (let n = 0; n < CLIENTS; n++) {
+        const ask = (wait) => program.http(`client${n}`, "GET", `${url}/v1/tasks?assignedTo=me&since=c0&wait=${wait}`);
+        const client = async () => {
+          for (const wait of [WAIT, (n % WAIT) + 1]) await ask(wait);
+          while (going) await ask(WAIT);
+        };
+        client().catch((error) => going && failures.push(error));
+        await setTimeout(1);
       }
-    });
-    const ended = Promise.all(clients);
-    await Promise.race([setTimeout(WAIT * 1000), ended]);
-    const before = { at: clock(), cpu: program.cpuTime(), answers };
-    await Promise.race([setTimeout(WAIT * 1000), ended]);
-    const share = ((program.cpuTime() - before.cpu) / (clock() - before.at)) * 100;
-    const detail = `over ${WAIT} s, in which ${answers - before.answers} waits ended and began again`;
+    }
+    const pids = [program.child.pid, bare.pid];
+    await setTimeout(5000);
+    const [still] = await shares(pids, WAIT - 15);
+    await setTimeout(15_000);
+    const [renewing, floor] = await shares(pids, WAIT);
     going = false;
-    await Promise.all([program.stop(), ended]);
-    const figure = `${share.toFixed(2)}% of a core`;
-    return { work: "Idle, with 1,000 clients waiting", figure, detail, target: "under 1%", met: share < 1 };
+    stage.renewBare();
+    if (failures.length > 0) throw failures[0];
+    return {
+      work: "Idle, with 1,000 clients waiting",
+      figure: `${still.toFixed(2)}% of a core; ${renewing.toFixed(2)}% as each asks again every ${WAIT} s`,
+      detail: `a bare node:http server, asked as often: ${floor.toFixed(2)}%`,
+      target: "under 1%, in both",
+      met: still < 1 && renewing < 1,
+    };
   });
 }

@@ -1,7 +1,14 @@
+import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 
 /** Milliseconds on a clock that all processes of this machine share. */
 export const clock = () => Number(process.hrtime.bigint()) / 1e6;
+
+/** Milliseconds, of all the threads of a process. Linux counts them in tens. */
+export function cpuTime(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (Number(fields[11]) + Number(fields[12])) * 10;
+}
 
 export function percentile(values, share) {
   return values.toSorted((one, other) => one - other)[Math.ceil(values.length * share) - 1];

@@ -11,11 +11,9 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { newDatabase } from "../../support/databases.ts";
 import { AUTHSERV_ID } from "../../support/mail.ts";
-import { clock, repeated, until } from "./measure.ts";
+import { clock, cpuTime, repeated, until } from "./measure.ts";
 
 const built = fileURLToPath(new URL("../../../dist/cli/main.js", import.meta.url));
-/** Linux counts a process's CPU time in hundredths of a second. */
-const TICK = 10;
 
 export const AGENTS = 50;
 export const agentAddress = (n) => `agent${n % AGENTS}@example.com`;
@@ -109,7 +107,7 @@ class Program {
   http(member, method, path, body) {
     const options = { method, agent: this.#agent, headers: { Authorization: `Bearer ${this.tokens[member]}` } };
     return new Promise((resolve, reject) => {
-      const sent = request(`${this.url}${path}`, options, async (response) => {
+      const sent = request(new URL(path, this.url), options, async (response) => {
         const text = Buffer.concat(await response.toArray()).toString();
         if (response.statusCode < 300) resolve(JSON.parse(text));
         else reject(new Error(`${method} ${path} gave ${response.statusCode}: ${text}`));
@@ -136,10 +134,8 @@ class Program {
     await Promise.all(Array.from({ length: 4 }, client));
   }
 
-  /** Milliseconds, of all its threads. */
   cpuTime() {
-    const fields = readFileSync(`/proc/${this.child.pid}/stat`, "utf8").split(") ")[1].split(" ");
-    return (Number(fields[11]) + Number(fields[12])) * TICK;
+    return cpuTime(this.child.pid);
   }
 
   /** The most that it has had resident, in millions of bytes. */
