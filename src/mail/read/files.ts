@@ -1,4 +1,5 @@
 import { limits } from "../../tasks/limits.ts";
+import { statuses } from "../../tasks/status.ts";
 import type { MimeFile } from "./mime/decode-part.ts";
 import { isAttachedMessage, type Mail } from "./mime/open-mail.ts";
 import type { Attachment } from "./reading.ts";
@@ -11,7 +12,6 @@ const sealedType = /^application\/(?:(?:vnd\.)?ms-tnef|(?:x-)?pkcs7-mime|vnd\.ms
 const sealedName = /^(?:winmail\.dat|encrypted\.asc)$|\.(?:p7m|rpmsg|msg|pgp|gpg)$/i;
 
 const answerFields = new Set(["task", "status", "reason", "note", "assignTo", "report"]);
-const statuses = new Set<unknown>(["open", "in_progress", "need_review", "blocked", "done"]);
 
 /** Sorts a mail's parts into the files that travel with a task and the JSON answers. */
 export function sortFiles(
@@ -71,7 +71,9 @@ function answerIn(file: MimeFile): object | null {
     return null;
   if (!isShallow(value, limits.mailDepth)) return null;
   const { task, status } = value as { task?: unknown; status?: unknown };
-  return statuses.has(status) || (typeof task === "string" && /^T-\d{1,15}(?:\.\w{21})?$/i.test(task)) ? value : null;
+  return statuses.some((one) => one === status) || (typeof task === "string" && /^T-\d{1,15}(?:\.\w{21})?$/i.test(task))
+    ? value
+    : null;
 }
 
 /** Copying a reading to another thread recurses into it. */
