@@ -122,7 +122,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
 
   async function cancel(request: CancelTaskRequest): Promise<Task> {
     const { id } = must(validate(oneTaskInput, request));
-    const input = { status: "done", reason: "cancelled", note: "Cancelled over A2A.", to: card.name } as const;
+    const input = { status: "done", reason: "cancelled", note: "Cancelled over A2A." } as const;
     // A2A §3.3.1: cancelling again is no error.
     const objection: typeof ended = (task) => (task.reason === "cancelled" ? null : ended(task));
     return taskOf(must(await replyToTask(gateway, caller, id, input, objection), TaskNotCancelableError), origin);

@@ -4,7 +4,7 @@ import { TaskState } from "@a2a-js/sdk";
 import type { TaskView } from "../tasks/outputs.ts";
 import { type Reason, reasons, type Status, statuses } from "../tasks/status.ts";
 
-type Standing = { status: Status; reason?: Reason | null; passedBack?: boolean };
+type Standing = { status: Status; reason?: Reason | null };
 
 const stateOfStatus = {
   open: TaskState.TASK_STATE_SUBMITTED,
@@ -30,30 +30,22 @@ const terminal = [
   TaskState.TASK_STATE_FAILED,
 ];
 
-function stateOfStanding({ status, reason, passedBack }: Standing): TaskState {
-  if (reason) return stateOfReason[reason];
-  // It is open, but nobody will work on it until its asker acts.
-  return status === "open" && passedBack ? TaskState.TASK_STATE_INPUT_REQUIRED : stateOfStatus[status];
-}
-
-export function stateOf({ status, reason, askedBy, assignedTo, assignedBy }: TaskView): TaskState {
-  return stateOfStanding({ status, reason, passedBack: assignedTo === askedBy && assignedBy !== askedBy });
+export function stateOf({ status, reason }: Standing): TaskState {
+  return reason ? stateOfReason[reason] : stateOfStatus[status];
 }
 
 export function standingsOf(state: TaskState): Required<Standing>[] {
-  const all = statuses.flatMap((status) => [null, ...reasons].map((reason) => ({ status, reason, passedBack: false })));
-  return [...all, { status: "open", reason: null, passedBack: true } as const].filter(
-    (standing) => stateOfStanding(standing) === state,
-  );
+  const all = statuses.flatMap((status) => [null, ...reasons].map((reason) => ({ status, reason })));
+  return all.filter((standing) => stateOf(standing) === state);
 }
 
 export function hasEnded(standing: Standing): boolean {
-  return terminal.includes(stateOfStanding(standing));
+  return terminal.includes(stateOf(standing));
 }
 
 /** A2A §3.2.2: a blocking send returns at a terminal or an interrupted state. */
-export function isAtRest(task: TaskView): boolean {
-  return hasEnded(task) || stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED;
+export function isAtRest(standing: Standing): boolean {
+  return hasEnded(standing) || stateOf(standing) === TaskState.TASK_STATE_INPUT_REQUIRED;
 }
 
 /** A task for one request. `contextId` is its context as that request spelt it. */

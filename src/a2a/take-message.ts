@@ -35,7 +35,7 @@ export async function takeMessage(gateway: Gateway, sender: Caller, to: string, 
   if (message.taskId) {
     const input = must(validate(statusInput, { ...must(validate(replyFields, said.fields)), note: said.text }));
     const objection = (task: Task): Refused | null => wrongContext(task, message.contextId) ?? ended(task);
-    return must(await replyToTask(gateway, caller, message.taskId, { ...(await withFiles(input)), to }, objection));
+    return must(await replyToTask(gateway, caller, message.taskId, await withFiles(input), objection));
   }
   const fields = must(validate(newTaskFields, said.fields));
   const topic = must(validate(newContextInput, message)).contextId || undefined;

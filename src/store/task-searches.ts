@@ -18,7 +18,7 @@ export type HandoffFilter = {
   from: Member;
   to: Member;
   /** Any of these. */
-  standings?: (Pick<Task, "status" | "reason"> & { passedBack: boolean })[];
+  standings?: Pick<Task, "status" | "reason">[];
   /** A task with no topic is found by its own id. */
   topic?: string;
   changedSince?: Date;
@@ -73,13 +73,8 @@ export class TaskSearches extends Queries {
     limit: number,
   ): Promise<{ found: Task[]; total: number }> {
     const { activity, tasks } = this.tables;
-    const isPassedBack = sql`(${free(tasks)} and coalesce(${tasks.assignedBy}, 0) <> ${tasks.askedBy})`;
-    const stands = standings?.map(({ status, reason, passedBack }) =>
-      and(
-        eq(tasks.status, status),
-        reason ? eq(tasks.reason, reason) : isNull(tasks.reason),
-        passedBack ? isPassedBack : sql`not ${isPassedBack}`,
-      ),
+    const stands = standings?.map(({ status, reason }) =>
+      and(eq(tasks.status, status), reason ? eq(tasks.reason, reason) : isNull(tasks.reason)),
     );
     const where = and(
       or(eq(tasks.askedBy, from.id), this.#has(eq(activity.by, from.id), eq(activity.handsOn, true))),

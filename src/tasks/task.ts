@@ -73,11 +73,6 @@ export function isFree(task: Task): boolean {
   return task.status === "open" && is(task.assignedTo, task.askedBy);
 }
 
-/** Free, and given to its asker by someone else: passed back, or freed by a lapse. */
-export function isPassedBack(task: Task): boolean {
-  return isFree(task) && !is(task.assignedBy, task.askedBy);
-}
-
 /** In review or blocked: the work has stopped, and waits for an answer. */
 export function isReturned({ status }: Task): boolean {
   return status === "need_review" || status === "blocked";

@@ -1,4 +1,3 @@
-import { TaskState } from "@a2a-js/sdk";
 import { expect, onTestFinished, vi } from "vitest";
 import { eventsBetween } from "../../src/a2a/events.ts";
 import { hasEnded, isAtRest } from "../../src/a2a/state.ts";
@@ -104,30 +103,4 @@ test("a silent call gives signs of life, which the official client passes over",
   expect(events).toContain(": waiting\n\n: waiting\n\n");
   tap.mockRestore();
   vi.useRealTimers();
-});
-
-test("work that is passed back to its caller needs input, and a message hands it out again", async ({
-  office,
-  door,
-  agent,
-}) => {
-  const waiting = agent.sendAndWait("Cut");
-  await watching(door, 1);
-  await office.grok.reply(await office.grok.nextCard(), "pass to muse: Which footage?");
-  const task = await waiting;
-  expect([stateOf(task), task.metadata.intray.status]).toEqual(["INPUT_REQUIRED", "open"]);
-
-  const listed = async (status) => (await agent.list({ status })).totalSize;
-  expect(await listed(TaskState.TASK_STATE_INPUT_REQUIRED)).toBe(1);
-  expect(await listed(TaskState.TASK_STATE_SUBMITTED)).toBe(0);
-
-  const stream = agent.stream({ taskId: task.id, text: "Monday's" });
-  expect(await next(stream)).toBe("task SUBMITTED Monday's");
-  expect((await office.grok.nextCard(task)).text).toContain("Monday's");
-  await office.grok.set(task, "open", { assignTo: "muse", note: "Not my craft" });
-  expect(await rest(stream)).toEqual(["INPUT_REQUIRED Not my craft"]);
-
-  const other = await agent.send({ taskId: task.id, text: "You then", metadata: { intray: { assignTo: "cipher" } } });
-  expect([stateOf(other), other.metadata.intray.assignedTo]).toEqual(["SUBMITTED", "cipher"]);
-  expect(stateOf(await agent.get(await office.muse.add("Free from the start")))).toBe("SUBMITTED");
 });
