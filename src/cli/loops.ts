@@ -64,7 +64,7 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
       setup.startReading(),
       every(gateway, TIDY, "tidy the database", () => tidy(gateway, setup.keepMail)),
     ];
-    return { stop: () => stopAll(duties) };
+    return { stop: () => stopAll(duties).then(() => applier.stop()) };
   });
 
   const send = startLoop(gateway, "send mail", () => sender.step());

@@ -1,7 +1,11 @@
+import { setImmediate } from "node:timers/promises";
 import * as base64 from "nodemailer/lib/base64";
 import MimeNode from "nodemailer/lib/mime-node";
 import * as qp from "nodemailer/lib/qp";
 import type { Letter } from "../gateway/ports.ts";
+
+/** A whole number of lines of base64, each of which holds 57 bytes. */
+const SLICE = 57 * 8192;
 
 class Message extends MimeNode {
   /** nodemailer folds a long id onto a line of its own, and simple clients then thread on an id with a space in it. */
@@ -40,24 +44,43 @@ export async function compose(letter: Letter): Promise<Buffer> {
       .setHeader({ "Content-Disposition": "attachment", "Content-Transfer-Encoding": "base64" })
       .setContent(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   }
-  return Buffer.from(written(message));
+  const pieces: Buffer[] = [];
+  let text = "";
+  for (const piece of written(message)) {
+    text += piece;
+    if (text.length < SLICE) continue;
+    pieces.push(Buffer.from(text));
+    text = "";
+    // Encoding 15 MB of files in one go would hold up every request.
+    await setImmediate();
+  }
+  return Buffer.concat([...pieces, Buffer.from(text)]);
 }
 
 /** What `node.build()` gives, without its dozen streams, which cost more than the encoding does. */
-function written(node: MimeNode): string {
+function* written(node: MimeNode): Generator<string> {
   // This also settles the boundary and the transfer encoding.
-  const headers = node.buildHeaders();
-  if (!node.multipart) return `${headers}\r\n\r\n${encoded(node)}`;
-  const parts = node.childNodes.map((child) => `--${node.boundary}\r\n${written(child)}\r\n`);
-  return `${headers}\r\n\r\n${parts.join("")}--${node.boundary}--\r\n`;
+  yield `${node.buildHeaders()}\r\n\r\n`;
+  if (!node.multipart) return yield* encoded(node);
+  for (const child of node.childNodes) {
+    yield `--${node.boundary}\r\n`;
+    yield* written(child);
+    yield "\r\n";
+  }
+  yield `--${node.boundary}--\r\n`;
 }
 
-function encoded(node: MimeNode): string {
+function* encoded(node: MimeNode): Generator<string> {
   const content = node.content as string | Buffer;
   const encoding = node.getHeader("Content-Transfer-Encoding");
-  if (encoding === "base64") return base64.wrap(base64.encode(content));
-  const text = encoding === "quoted-printable" ? qp.wrap(qp.encode(content)) : content.toString();
-  return text.replace(/\r?\n/g, "\r\n");
+  if (encoding !== "base64") {
+    const text = encoding === "quoted-printable" ? qp.wrap(qp.encode(content)) : content.toString();
+    return yield text.replace(/\r?\n/g, "\r\n");
+  }
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  for (let at = 0; at < bytes.length; at += SLICE) {
+    yield (at > 0 ? "\r\n" : "") + base64.wrap(base64.encode(bytes.subarray(at, at + SLICE)));
+  }
 }
 
 /** RFC 2045 §6.4 forbids base64 for message and multipart types, so such a file travels as plain bytes. */

@@ -10,6 +10,7 @@ import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Roster } from "../tasks/roster.ts";
 import { type Connection, type Dialect, type Topic, topics } from "./queries.ts";
+import { WriteLock } from "./sqlite-lock.ts";
 import { tables } from "./sqlite-tables.ts";
 import { Statements } from "./statements.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "./store.ts";
@@ -76,6 +77,7 @@ class SqliteStore implements Store {
   readonly #control: Record<"read" | "write" | "commit" | "version", Database.Statement>;
   // One connection serves every caller, so a transaction that awaits must keep the others out.
   readonly #turns = new Turns();
+  readonly #writeLock = new WriteLock();
   readonly #events = new EventEmitter().setMaxListeners(0);
   #version: unknown;
   /** The members as they were last committed. It holds until another process commits anything. */
@@ -96,7 +98,7 @@ class SqliteStore implements Store {
   }
 
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#run(this.#control.write, work);
+    return this.#run("write", work);
   }
 
   keepsOthersWaiting(): Promise<boolean> {
@@ -108,16 +110,17 @@ class SqliteStore implements Store {
   }
 
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    return this.#run(this.#control.read, work);
+    return this.#run("read", work);
   }
 
   // Drizzle's own transaction() cannot be used: given an async callback it throws, and the writes still commit.
-  async #run<Result>(begin: Database.Statement, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  async #run<Result>(mode: "read" | "write", work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const [result, touched] = await this.#turns.take(async () => {
       // The driver is synchronous, so back-to-back transactions would never let a socket be read.
       await setImmediate();
       try {
-        begin.run();
+        if (mode === "write") await this.#writeLock.take(() => this.#beginWrite(), isBusy);
+        else this.#control.read.run();
         const version = this.#control.version.get();
         const tx = new Tx(this.#queries, this.#members?.version === version ? this.#members?.roster : undefined);
         const value = await work(tx);
@@ -127,10 +130,22 @@ class SqliteStore implements Store {
       } catch (error) {
         if (this.#connection.inTransaction) this.#connection.exec("ROLLBACK");
         throw classified(error);
+      } finally {
+        if (mode === "write") this.#writeLock.freed();
       }
     });
     for (const topic of touched) this.#events.emit(topic);
     return result;
+  }
+
+  // The driver's own wait holds up the whole process, and tries too seldom to find a short break.
+  #beginWrite(): void {
+    this.#connection.exec("PRAGMA busy_timeout = 0");
+    try {
+      this.#control.write.run();
+    } finally {
+      this.#connection.exec("PRAGMA busy_timeout = 5000");
+    }
   }
 
   listen(topic: Topic, listener: () => void): () => void {
@@ -154,7 +169,7 @@ class SqliteStore implements Store {
       this.#lock = lock;
     } catch (error) {
       lock.close();
-      if (codeOf(error) !== "SQLITE_BUSY") throw error;
+      if (!isBusy(error)) throw error;
       throw new Error(`Another server is using ${this.#path}. Stop it, or set DATABASE_URL to another file.`);
     }
   }
@@ -174,6 +189,10 @@ class SqliteStore implements Store {
 function codeOf(error: unknown): string | undefined {
   if (error instanceof Database.SqliteError) return error.code;
   return error instanceof Error ? codeOf(error.cause) : undefined;
+}
+
+function isBusy(error: unknown): boolean {
+  return codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
 }
 
 function classified(error: unknown): unknown {

@@ -54,6 +54,15 @@ test("after a death with a batch read ahead, the next process applies it once", 
   expect(await notes()).toEqual(words);
 });
 
+test("after a clean stop, what was read ahead is applied together", async ({ office }) => {
+  const notes = await backlog(office);
+  const stopped = new MailApplier(office.gateway, office.mailbox);
+  await stopped.step();
+  await stopped.stop();
+  await office.applier.step();
+  expect(await notes()).toEqual(words.slice(0, 200));
+});
+
 test("a change by HTTP does not wait for the end of a batch", async ({ office }) => {
   await backlog(office);
   const { store } = office.gateway;

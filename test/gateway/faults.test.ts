@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { expect } from "vitest";
 import { MailApplier } from "../../src/gateway/receive/apply-mail.ts";
@@ -7,6 +8,7 @@ import { readBlob, writeBlobs } from "../../src/store/blob-store.ts";
 import { openSqlite } from "../../src/store/sqlite.ts";
 import { StoreUnavailable } from "../../src/store/store.ts";
 import { HOUR, MB, MINUTE, test } from "../support/office.ts";
+import { install } from "../support/program.ts";
 import { steps } from "../support/staff.ts";
 
 async function threeNotes(office) {
@@ -88,6 +90,35 @@ test("a mail's effects and its fate are one transaction", async ({ office }) => 
   connection.close();
   expect((await office.grok.reply(card, "done: Cut")).fate).toBe("failed");
   expect(steps(await office.task(task))).toEqual(["muse open"]);
+});
+
+test("a card that cannot be marked as sent does not keep the others from it", async ({ office }) => {
+  await office.settle();
+  for (const title of ["One", "Two", "Three"]) await office.muse.add(title, { assignTo: "grok" });
+  const connection = new Database(office.path);
+  connection.exec(
+    "create trigger no_two before update of state on outbox when new.task = 2 begin select raise(abort, 'no'); end",
+  );
+  connection.close();
+  await expect(office.settle()).rejects.toThrow("no");
+  expect(query(office, "select group_concat(task) from outbox where state = 'queued'")).toBe("2");
+});
+
+test("a write waits for another process's lock without holding up its own", async ({ office }) => {
+  const other = new Database(office.path).exec("begin immediate");
+  const adding = office.muse.add("Cut a film");
+  // The driver's own wait would keep this timer from running, until it gave up.
+  void sleep(50).then(() => other.exec("commit").close());
+  expect((await adding).id).toBe("T-1");
+});
+
+test("the command line can write beside a server that never stops writing", async ({ office }) => {
+  const program = install({ DATABASE_URL: office.path });
+  let added = null;
+  const command = program.run(["task", "add", "Cut a film"]).then((result) => (added = result));
+  while (!added) await office.gateway.store.transaction(() => sleep(100));
+  await command.then(program.remove);
+  expect([added.stderr, (await office.task("T-1")).title]).toEqual(["", "Cut a film"]);
 });
 
 test("a mail over 35 MB fails on its headers, and its sender is told the limit", async ({ office }) => {

@@ -61,13 +61,26 @@ export class MailApplier {
     return now();
   }
 
+  /** After the last step. What was read ahead has done no harm, and need not be tried alone next time. */
+  async stop(): Promise<void> {
+    const excused = idsOf([...this.#excused, ...(this.#ahead?.mails ?? [])]);
+    await Promise.allSettled([this.#ahead?.prepared]);
+    if (excused.length === 0) return;
+    await this.#gateway.store
+      .transaction((tx) => tx.inbox.countTry(excused, -1))
+      .catch((error) =>
+        this.#gateway.log.warn({ err: error }, "Cannot take back the tries of mail that was read ahead"),
+      );
+  }
+
   /** Counts a try of the next mails and starts to read them. */
   async #takeUp(underWay: Pending[]): Promise<Batch | undefined> {
     const { store, now } = this.#gateway;
     const taken = await store.transaction(async (tx) => {
       await tx.inbox.countTry(idsOf(this.#excused), -1);
       const next = await tx.inbox.next(now(), BATCH, idsOf(underWay));
-      const mails = underWay.length > 0 || together(next).length > 0 ? together(next) : next.slice(0, 1);
+      const fresh = together(next);
+      const mails = fresh.length > 0 || underWay.length > 0 ? fresh : next.slice(0, 1);
       if (mails.length === 0) return undefined;
       await tx.inbox.countTry(idsOf(mails), 1);
       const beginnings = await tx.blobs.chunks(

@@ -2,6 +2,7 @@ import type { Letter } from "../../mail/write/letter.ts";
 import { StoreUnavailable } from "../../store/store.ts";
 import { withoutKeys } from "../../tasks/keys.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
+import { everyOne } from "../every-one.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Accepted } from "../ports.ts";
 import { type Scene, sceneOf } from "../scene.ts";
@@ -25,9 +26,12 @@ export class Acceptances {
     this.#waiting.push({ mail, copy: { to, subject, text: withoutKeys(text) }, providerId });
   }
 
-  async record(): Promise<void> {
+  record(): Promise<void> {
+    return this.#record(this.#waiting.splice(0));
+  }
+
+  async #record(taken: Acceptance[]): Promise<void> {
     const { store, now } = this.#gateway;
-    const taken = this.#waiting.splice(0);
     if (taken.length === 0) return;
     try {
       await store.transaction(async (tx) => {
@@ -36,6 +40,8 @@ export class Acceptances {
       });
     } catch (error) {
       if (error instanceof StoreUnavailable) this.#waiting.push(...taken);
+      // One that cannot be recorded must not have the others sent again.
+      else if (taken.length > 1) return void (await everyOne(taken.map((one) => this.#record([one]))));
       throw error;
     }
   }

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
 import { probed, repeated, until } from "./measure.ts";
 import { withProgram } from "./program.ts";
 import { replyWithFile, withMailbox } from "./replies.ts";
@@ -18,7 +19,11 @@ export function httpInLargeMail(stage) {
     const runs = await repeated(stage.runs, async (n) => {
       const card = stage.sink.mails[n];
       const raw = replyWithFile(card, program.address, randomBytes(FILE));
+      program.child.kill("SIGSTOP");
       await withMailbox(stage, program.address, (append) => append(raw));
+      // Dovecot tells of it after half a second, and requests in that time would say nothing.
+      await setTimeout(1000);
+      program.child.kill("SIGCONT");
       const kept = async () => (await program.http("muse", "GET", `/v1/tasks/${card.task}`)).files?.[0]?.size === FILE;
       return probed(request, () => until("the large mail", kept));
     });

@@ -1,6 +1,7 @@
 // Times the built program beside its floors: npm run bench -- [work ...] [--runs 3] [--postgres] [--profiles <folder>]
 
-import { cpus, loadavg } from "node:os";
+import { statfsSync } from "node:fs";
+import { cpus, loadavg, tmpdir } from "node:os";
 import { Argument, InvalidArgumentError, program } from "commander";
 import { hasPostgres } from "../../support/databases.ts";
 import { realServers } from "../../support/real-servers.ts";
@@ -39,6 +40,10 @@ const options = program
   .opts();
 if (!realServers) program.error("The benchmark needs Linux, root, Dovecot 2.3 and Postfix. See docs/development.md.");
 if (options.postgres && !hasPostgres) program.error("PostgreSQL is not installed: `apt-get install postgresql`.");
+
+const TMPFS = 0x01021994;
+if (statfsSync(tmpdir()).type === TMPFS)
+  program.error(`${tmpdir()} is in memory, where a commit costs nothing. Set TMPDIR to a folder on a disk.`);
 
 const database = options.postgres ? "PostgreSQL" : "SQLite";
 console.log(

@@ -1,26 +1,40 @@
-import { SMTPServer } from "smtp-server";
+import { createServer } from "node:net";
+import { listen } from "../../support/proxy.ts";
 import { clock, until } from "./measure.ts";
 
-/** An SMTP server that takes every mail and stores none, so that it hides as little of a sender's cost as can be. */
+/**
+ * An SMTP server that takes every mail and stores none, so that it hides as little of a sender's cost as can be.
+ * smtp-server would not do: it waits 100 ms before each greeting, which brings any two senders' rates closer together.
+ */
 export async function startSink() {
   const sink = { mails: [], has: (count) => until(`${count} mails`, () => sink.mails.length >= count) };
-  const server = new SMTPServer({
-    authOptional: true,
-    disabledCommands: ["STARTTLS"],
-    disableReverseLookup: true,
-    noDelay: true,
-    closeTimeout: 1,
-    async onData(stream, { envelope }, done) {
-      const raw = Buffer.concat(await stream.toArray());
-      const head = raw.toString("latin1", 0, raw.indexOf("\r\n\r\n"));
-      const header = (name) => new RegExp(`^${name}: (.*)`, "mi").exec(head)?.[1];
-      const to = envelope.rcptTo[0].address;
-      sink.mails.push({ at: clock(), to, task: header("X-Intray-Task"), messageId: header("Message-ID") });
-      sink.latest = raw;
-      done();
-    },
+
+  function take(text) {
+    const head = text.slice(0, text.indexOf("\r\n\r\n"));
+    // A copy, since a slice would keep the whole mail in memory.
+    const header = (name) => `${Buffer.from(new RegExp(`^${name}: (.*)`, "mi").exec(head)?.[1] ?? "")}`;
+    sink.mails.push({ at: clock(), to: header("To"), task: header("X-Intray-Task"), messageId: header("Message-ID") });
+    sink.latest = text;
+  }
+
+  // nodemailer sends one command at a time, and waits for its answer.
+  const server = createServer({ noDelay: true }, (socket) => {
+    let text = "";
+    let inData = false;
+    socket
+      .setEncoding("latin1")
+      .on("error", () => {})
+      .unref()
+      .write("220 sink\r\n");
+    socket.on("data", (more) => {
+      text += more;
+      if (!text.endsWith(inData ? "\r\n.\r\n" : "\r\n")) return;
+      if (inData) take(text);
+      inData = text === "DATA\r\n";
+      if (text === "QUIT\r\n") socket.end("221 bye\r\n");
+      else socket.write(inData ? "354 go on\r\n" : "250 ok\r\n");
+      text = "";
+    });
   });
-  server.on("error", () => {});
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  return Object.assign(sink, { port: server.server.address().port, stop: () => new Promise((r) => server.close(r)) });
+  return Object.assign(sink, { port: await listen(server), stop: () => server.close() });
 }
