@@ -3,7 +3,7 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { chmodSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -32,14 +32,14 @@ export async function setup({ provide }) {
   console.log(`Skipping the tests on PostgreSQL. ${why}`);
 }
 
-async function startSqlite() {
-  const folder = mkdtempSync(join(tmpdir(), "intray-db-"));
+async function startSqlite({ under = tmpdir() } = {}) {
+  const folder = mkdtempSync(join(under, "intray-db-"));
   return { url: join(folder, "intray.db"), stop: async () => rmSync(folder, { recursive: true }) };
 }
 
-/** A server of its own, on loopback. Adds `down()` and `up()`. */
-export async function startPostgres() {
-  const folder = mkdtempSync(join(tmpdir(), "intray-pg-"));
+/** A server of its own, on loopback. Adds `down()`, `up()` and `pid()`. */
+export async function startPostgres({ under = tmpdir() } = {}) {
+  const folder = mkdtempSync(join(under, "intray-pg-"));
   chmodSync(folder, 0o777);
   // PostgreSQL refuses to run as root.
   const nobody = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
@@ -56,6 +56,7 @@ export async function startPostgres() {
     url: `postgres://intray@127.0.0.1:${port}/postgres`,
     up,
     down,
+    pid: () => Number.parseInt(readFileSync(join(folder, "data/postmaster.pid"), "utf8"), 10),
     async stop() {
       await down();
       rmSync(folder, { recursive: true });
@@ -63,7 +64,7 @@ export async function startPostgres() {
   };
 }
 
-/** Those that can run here. `start()` gives `{ url, stop }`. */
+/** Those that can run here. `start()` gives `{ url, stop }`, and takes `{ under }`, a folder for the data. */
 export const databaseKinds = [
   { name: "SQLite", start: startSqlite },
   ...(hasPostgres ? [{ name: "PostgreSQL", start: startPostgres }] : []),

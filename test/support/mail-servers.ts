@@ -15,7 +15,7 @@ export async function startInProcess(options = {}) {
   return behindProxies(await startInProcessServers({ ...account, ...options }));
 }
 
-/** Dovecot and Postfix. Mail to unknown*@ is accepted and then bounced. Adds `tls: { ca, ports }`. */
+/** Dovecot and Postfix. Mail to unknown*@ is accepted and then bounced. Adds the `extras` of mailstack.ts. */
 export async function startMailstack(options = {}) {
   return behindProxies(await startMailstackServers({ ...account, ...options }));
 }

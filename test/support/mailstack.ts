@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -9,6 +9,10 @@ import { serverEnv } from "./real-servers.ts";
 
 const script = fileURLToPath(new URL("mailstack.sh", import.meta.url));
 const run = (command, ...args) => promisify(execFile)(command, args.map(String), { env: serverEnv });
+
+const QUEUES = ["incoming", "active", "deferred"];
+const filesIn = async (folder) =>
+  (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile()).length;
 
 /** A client that reaches a mailbox directly, not through the proxy. */
 export async function logIn(port, user, pass) {
@@ -63,11 +67,29 @@ export async function startMailstackServers({ address, password, introspectionUr
     for (const client of clients.values()) (await client)?.close();
   }
 
+  const updateInbox = (...changes) =>
+    run("doveadm", "-c", `${directory}/dovecot.conf`, "mailbox", "update", "-u", address, ...changes, "INBOX");
+
   let uidValidity = 1;
   return {
     imapPort,
     smtpPort,
     extras: {
+      directory,
+      /** `server` is "dovecot" or "postfix". Its mail and its queue are kept. */
+      halt: (server) => run("bash", script, "stop", directory, server),
+      resume: (server) => run("bash", script, "resume", directory, server),
+      /** Leaves a gap in the inbox's UIDs, up to this one. */
+      skipToUid: (uid) => updateInbox("--min-next-uid", uid),
+      /** While Dovecot is halted. It then numbers the inbox anew from 1, under another UIDVALIDITY. */
+      async loseIndex() {
+        const inbox = `${directory}/mail/${address}/Maildir`;
+        const files = (await readdir(inbox)).filter((name) => /^dovecot(-uidlist|\.index|\.list\.index)/.test(name));
+        for (const name of files) await rm(`${inbox}/${name}`, { force: true });
+      },
+      /** Whether Postfix has mail that it has yet to deliver. */
+      hasQueue: async () =>
+        (await Promise.all(QUEUES.map((name) => filesIn(`${directory}/queue/${name}`)))).some(Boolean),
       tls: {
         caFile: `${directory}/cert.pem`,
         ca: await readFile(`${directory}/cert.pem`),
@@ -88,8 +110,7 @@ export async function startMailstackServers({ address, password, introspectionUr
           }),
     async changeUidValidity() {
       await closeClients();
-      const update = ["mailbox", "update", "-u", address, "--uid-validity", ++uidValidity, "INBOX"];
-      await run("doveadm", "-c", `${directory}/dovecot.conf`, ...update);
+      await updateInbox("--uid-validity", ++uidValidity);
     },
     async stop() {
       await closeClients();

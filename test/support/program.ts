@@ -5,8 +5,9 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { expect, vi } from "vitest";
+import { expect } from "vitest";
 import { hasPostgres, startPostgres } from "./databases.ts";
 import { startDns } from "./dkim.ts";
 import { AUTHSERV_ID } from "./mail.ts";
@@ -15,8 +16,16 @@ import { withStaff } from "./staff.ts";
 
 const built = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
-/** Unlike `expect.poll`, this works in a hook too. */
-const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
+/** Unlike `expect.poll`, this works in a hook too, and in a script. */
+async function soon(check, patience = 30_000) {
+  for (const end = Date.now() + patience; ; await sleep(20)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
+}
 
 /** A new, empty folder to run `intray` in. */
 export function install(settings = {}, main = built) {
@@ -32,12 +41,14 @@ export function install(settings = {}, main = built) {
     });
   }
 
-  async function serve(env) {
+  async function serve(env, { patience } = {}) {
     const child = spawn(process.execPath, [main, "serve"], options({ PORT: "0", INTRAY_LOCAL_SMTP_PORT: "0", ...env }));
     const exited = once(child, "close");
     const server = {
       stdout: "",
       stderr: "",
+      pid: child.pid,
+      exited,
       signal: (signal) => child.kill(signal),
       /** Gives the exit code. */
       async stop(signal = "SIGTERM") {
@@ -48,7 +59,7 @@ export function install(settings = {}, main = built) {
     };
     running.add(server);
     for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (server[stream] += chunk));
-    await soon(() => expect(server.stderr).toContain('"msg":"Started"'));
+    await soon(() => expect(server.stderr).toContain('"msg":"Started"'), patience);
     await soon(() => expect(server.stdout).toContain("Intray is running"));
     const started = JSON.parse(server.stderr.split("\n").find((line) => line.includes('"msg":"Started"')));
     return Object.assign(server, started, { token: /intray_\w+/.exec(server.stdout)?.[0] });

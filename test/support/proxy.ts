@@ -14,13 +14,36 @@ export async function startProxy(target) {
   const stalled = new WeakSet();
   let state = "up";
   let pace = null;
+  let trap = null;
 
-  function forward(from, to, paced) {
+  /** Whether the trap has dealt with this chunk. */
+  function springs(chunk, from, to, side) {
+    const match = trap?.side === side && trap.pattern.exec(chunk.toString("latin1"));
+    if (!match) return false;
+    const { how, share = 0, words, sprung } = trap;
+    trap = null;
+    const both = [from, to];
+    const client = side === "client" ? from : to;
+    const closed = new Promise((resolve) => client.once("close", resolve));
+    sprung({ match, closed, reset: () => both.forEach(abort) });
+    if (how === "pass") return false;
+    if (how === "answer") client.write(words(match));
+    if (how === "rewrite") to.write(match.input.replace(match[0], words(match)), "latin1");
+    if (how === "answer" || how === "rewrite") return true;
+    for (const socket of both) stalled.add(socket);
+    to.write(chunk.subarray(0, Math.round(chunk.length * share)), () => {
+      if (how === "reset") both.forEach(abort);
+      if (how === "cut") for (const socket of both) socket.end();
+    });
+    return true;
+  }
+
+  function forward(from, to, side) {
     sockets.add(from);
     let pending = Promise.resolve();
     from.on("data", (chunk) => {
-      if (stalled.has(from)) return;
-      if (paced && pace) {
+      if (stalled.has(from) || springs(chunk, from, to, side)) return;
+      if (side === "server" && pace) {
         const slowly = pace;
         from.pause();
         pending = pending.then(() => trickle(chunk, to, slowly)).then(() => from.resume());
@@ -41,15 +64,12 @@ export async function startProxy(target) {
     if (state === "down") return client.resetAndDestroy();
     const upstream = connect({ host: "127.0.0.1", port: target, noDelay: true });
     if (state === "stalled") stalled.add(client).add(upstream);
-    forward(client, upstream, false);
-    forward(upstream, client, true);
+    forward(client, upstream, "client");
+    forward(upstream, client, "server");
   });
 
   function reset() {
-    for (const socket of sockets) {
-      if (socket.connecting || socket.writableEnded) socket.destroy();
-      else socket.resetAndDestroy();
-    }
+    for (const socket of sockets) abort(socket);
   }
 
   return {
@@ -74,11 +94,26 @@ export async function startProxy(target) {
     },
     /** Resets the connections that are open now. */
     reset,
+    /**
+     * Waits for the next chunk from `side` ("client" or "server") that matches `pattern`. With `how` as "cut", "reset"
+     * or "stall", that befalls its connection after a `share` of the chunk. "answer" drops the chunk and gives the
+     * client `words(match)`, "rewrite" puts those in place of the match, and "pass" does nothing. Gives the `match`,
+     * the connection's `reset()`, and `closed`, a promise of the client's end.
+     */
+    trap: (options) =>
+      new Promise((sprung) => {
+        trap = { ...options, sprung };
+      }),
     async stop() {
       for (const socket of sockets) socket.destroy();
       await new Promise((resolve) => server.close(resolve));
     },
   };
+}
+
+function abort(socket) {
+  if (socket.destroyed || socket.connecting || socket.writableEnded) socket.destroy();
+  else socket.resetAndDestroy();
 }
 
 async function trickle(chunk, to, { bytes, every }) {
