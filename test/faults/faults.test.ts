@@ -1,0 +1,38 @@
+import { describe, expect, test } from "vitest";
+import { databaseKinds } from "../support/databases.ts";
+import { realServers } from "../support/real-servers.ts";
+import { checks } from "./checks.ts";
+import { quickFaults } from "./havoc.ts";
+import { runFaults } from "./run.ts";
+import { summary } from "./summary.ts";
+
+/** Only against a hang. The run's own patience ends sooner, and says what it waited for. */
+const timeout = 900_000;
+
+describe.runIf(realServers)("the built program on Dovecot and Postfix", () => {
+  test.for(databaseKinds)("loses nothing on $name, under each kind of fault", { timeout }, async (kind, { signal }) => {
+    const kinds = quickFaults(kind.name === "PostgreSQL");
+    const report = await runFaults(kind, { seed: 1, mails: 300, faults: kinds.length, signal });
+    const { passed, bites } = report;
+    const shown = summary(report);
+    expect(passed, shown).toBe(true);
+
+    expect(Object.keys(bites).sort()).toEqual(kinds.sort());
+    for (const name of Object.keys(checks)) expect(report.checks[name].judged, shown).toBeGreaterThan(0);
+    expect(
+      Object.values(bites).some((met) => met["mails unapplied"] > 0),
+      shown,
+    ).toBe(true);
+    expect(bites["SMTP cut after DATA"]["mails repeated"], shown).toBeGreaterThan(0);
+    expect(bites["full disk"]["writes refused"], shown).toBeGreaterThan(0);
+    expect(bites["new UIDVALIDITY and UIDs"].renumbered, shown).toBe(1);
+  });
+
+  test("each check finds a loss that is planted for it", { timeout }, async ({ signal }) => {
+    const report = await runFaults(databaseKinds[0], { seed: 1, mails: 0, faults: 0, plant: true, signal });
+    const missed = report.planted.filter(({ caughtAs }) => !caughtAs);
+    expect(missed, summary(report)).toEqual([]);
+    expect(new Set(report.planted.map(({ check }) => check))).toEqual(new Set(Object.keys(checks)));
+    expect(report).toMatchObject({ passed: false, troubles: [] });
+  });
+});

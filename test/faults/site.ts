@@ -1,0 +1,83 @@
+// The built program on real servers, with a disk of its own.
+
+import { cpSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import pg from "pg";
+import { AUTHSERV_ID } from "../support/mail.ts";
+import { startMailstack } from "../support/mail-servers.ts";
+import { install } from "../support/program.ts";
+import { openDisk } from "./disk.ts";
+import { PATIENCE } from "./patience.ts";
+
+/** `kind` is one of `databaseKinds`. What must be undone is pushed on `closers`. */
+export async function openSite(kind, ledger, closers) {
+  const disk = openDisk();
+  closers.push(disk.remove);
+  const servers = await startMailstack();
+  closers.push(servers.stop);
+  const database = await kind.start({ under: disk.folder });
+  closers.push(database.stop);
+  const program = install({
+    DATABASE_URL: database.url,
+    INTRAY_ADDRESS: servers.address,
+    INTRAY_IMAP_URL: servers.imapUrl,
+    INTRAY_SMTP_URL: servers.smtpUrl,
+    INTRAY_AUTHSERV_ID: AUTHSERV_ID,
+    INTRAY_POLL_INTERVAL: "5s",
+    INTRAY_RATE_LIMIT: "off",
+  });
+  closers.push(program.remove, () => site.kill());
+
+  const lives = [];
+  const site = {
+    disk,
+    servers,
+    database,
+    onPostgres: kind.name === "PostgreSQL",
+    /** Null while the program is down. */
+    server: null,
+    async start() {
+      const server = await program.serve({}, { patience: PATIENCE });
+      lives.push(server);
+      site.server = server;
+      server.exited.then(([code, signal]) => {
+        if (site.server !== server) return;
+        site.server = null;
+        site.crashed = new Error(`The program ended by itself (${code ?? signal}): ${server.stderr.slice(-1000)}`);
+        ledger.troubles.push(site.crashed.message);
+      });
+    },
+    async kill() {
+      const { server } = site;
+      site.server = null;
+      await server?.stop("SIGKILL");
+    },
+    /** Behind the program's back. */
+    async sql(statement) {
+      if (!site.onPostgres) {
+        const file = new Sqlite(database.url);
+        file.exec(statement).close();
+        return;
+      }
+      const client = new pg.Client(database.url).on("error", () => {});
+      await client.connect();
+      await client.query(statement).finally(() => client.end());
+    },
+    /** Copies the logs, the mailboxes and the database to a new folder, with `findings` as JSON. */
+    async keep(findings) {
+      await site.kill();
+      const folder = mkdtempSync(join(tmpdir(), "intray-faults-"));
+      writeFileSync(join(folder, "findings.json"), JSON.stringify(findings, null, 1));
+      writeFileSync(join(folder, "intray.log"), lives.map(({ stderr }) => stderr).join(""));
+      for (const name of ["dovecot.log", "postfix.log", "mail"]) {
+        cpSync(join(servers.directory, name), join(folder, name), { recursive: true, preserveTimestamps: true });
+      }
+      cpSync(disk.folder, join(folder, "database"), { recursive: true });
+      return folder;
+    },
+  };
+  await site.start();
+  return site;
+}
