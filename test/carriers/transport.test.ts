@@ -223,10 +223,13 @@ test("no text of a member becomes a header", async () => {
   expect(String(raw)).not.toMatch(/^Bcc/m);
 });
 
-test.each([57 * 8192, 57 * 8192 + 1, 1_500_000])("a file of %i bytes is encoded whole, in short lines", async (size) => {
-  const bytes = Buffer.alloc(size, "a film");
-  const raw = await compose(letter({ files: [{ name: "film.zip", type: "application/zip", bytes }] }));
-  expect((await simpleParser(raw)).attachments.at(-1).content.equals(bytes)).toBe(true);
-  const body = `${raw}`.split("film.zip").at(-1).split("\r\n\r\n").slice(1).join("");
-  expect(body.split("\r\n").filter((line) => line.length === 76)).toHaveLength(Math.floor(size / 57));
-});
+test.each([57 * 8192, 57 * 8192 + 1, 1_500_000])(
+  "a file of %i bytes is encoded whole, in short lines",
+  async (size) => {
+    const bytes = Buffer.alloc(size, "a film");
+    const raw = await compose(letter({ files: [{ name: "film.zip", type: "application/zip", bytes }] }));
+    expect((await simpleParser(raw)).attachments.at(-1).content.equals(bytes)).toBe(true);
+    const body = `${raw}`.split("film.zip").at(-1).split("\r\n\r\n").slice(1).join("");
+    expect(body.split("\r\n").filter((line) => line.length === 76)).toHaveLength(Math.floor(size / 57));
+  },
+);
