@@ -1,6 +1,6 @@
 // Drizzle takes ten times as long to write a query as SQLite takes to run it, so the frequent ones are written once.
 
-import { getTableColumns, type SQL, sql, type Table } from "drizzle-orm";
+import { type Column, getTableColumns, type SQL, sql, type Table } from "drizzle-orm";
 
 type Statement = { execute(values: Record<string, unknown>): PromiseLike<unknown> };
 
@@ -33,6 +33,7 @@ export class Statements {
     values: Values,
     write: (slots: Values) => Preparable<Result>,
   ): PromiseLike<Result> {
+    const columns = getTableColumns(table);
     const filling: Record<string, unknown> = {};
     let shape = name;
     for (const field in values) {
@@ -41,29 +42,33 @@ export class Statements {
         shape += ` ${field}=${value}`;
       } else if (value instanceof Each) {
         shape += ` ${field}[${value.items.length}]`;
-        for (const [at, item] of value.items.entries()) filling[`${field} ${at}`] = item;
+        for (const [at, item] of value.items.entries()) filling[`${field} ${at}`] = encoded(columns[field], item);
       } else {
         shape += ` ${field}`;
-        filling[field] = value;
+        filling[field] = encoded(columns[field], value);
       }
     }
     let statement = this.#kept.get(shape);
     if (!statement) {
       if (this.#kept.size === KEPT) this.#kept.clear();
-      statement = write(slotsFor(table, values)).prepare();
+      statement = write(slotsFor(values)).prepare();
       this.#kept.set(shape, statement);
     }
     return statement.execute(filling) as PromiseLike<Result>;
   }
 }
 
+function encoded(column: Column | undefined, value: unknown): unknown {
+  return column ? column.mapToDriverValue(value) : value;
+}
+
 function isShape(value: unknown): boolean {
   return value === null || value === undefined || typeof value === "boolean";
 }
 
-function slotsFor<Values extends object>(table: Table, values: Values): Values {
+function slotsFor<Values extends object>(values: Values): Values {
+  const slot = (name: string): SQL => sql`${sql.placeholder(name)}`;
   const slots = Object.entries(values).map(([field, value]) => {
-    const slot = (name: string): SQL => sql`${sql.param(sql.placeholder(name), getTableColumns(table)[field])}`;
     if (isShape(value)) return [field, value];
     if (value instanceof Each) return [field, new Each(value.items.map((_, at) => slot(`${field} ${at}`)))];
     // SQLite plans a statement anew each time that a bare limit is bound.

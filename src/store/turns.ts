@@ -4,7 +4,7 @@ import { Mutex } from "async-mutex";
 /** How long work goes on before it looks up. A request waits about this long for each of its turns. */
 const GLANCE = 4;
 /** Other processes cannot be seen to wait, so no turn goes on for longer than this. */
-const LONGEST = 100;
+const LONGEST = 200;
 
 /** Long work must still get on when requests never stop. */
 const COURTESY = 20;
