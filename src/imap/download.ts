@@ -14,7 +14,7 @@ export async function download(connection: Connection, page: Listed[]): Promise<
     if (!source) continue;
     // Exchange only estimates sizes, so the bytes that we hold count for more than its word.
     const size = isOversize(mail) ? mail.size : source.length;
-    mails.push({ ...mail, size, raw: size > limits.mailBytes ? headerBlock(source) : source });
+    mails.push({ raw: size > limits.mailBytes ? headerBlock(source) : source, ...mail, size });
   }
   return mails;
 }

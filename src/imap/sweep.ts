@@ -58,8 +58,8 @@ async function* pagesAfter(
     const wanted = listed.filter((mail) => mail.uid > rescanTo || mail.arrivedAt.getTime() >= earliest);
     for (const page of inPages(wanted)) {
       const arrivals = (await download(connection, page)).map(({ uid, ...mail }) => ({
-        ...mail,
         origin,
+        ...mail,
         ...(uid <= rescanTo && { rescanned: true }),
       }));
       uid = page.at(-1)?.uid ?? uid;

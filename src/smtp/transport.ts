@@ -7,7 +7,7 @@ import { compose } from "./compose.ts";
 import { classify, type SmtpError } from "./failure.ts";
 
 /** Where the provider names no limit. Few servers allow fewer. */
-export const CONNECTIONS = 3;
+const CONNECTIONS = 3;
 /** Ends a send to a server that is never quite silent. Enough for the largest card at 40 KB a second. */
 const LONGEST_SEND = 10 * units.MINUTE;
 

@@ -60,6 +60,8 @@ async function prepare(connection: Database.Database, triesLeft = 5): Promise<vo
     // Unlike WAL, this is not kept in the file.
     connection.pragma("synchronous = FULL");
     connection.pragma("foreign_keys = ON");
+    // What undoes one statement is of no use after a crash, and in a file it doubles the cost of each write.
+    connection.pragma("temp_store = MEMORY");
     migrate(drizzle(connection), migrations);
   } catch (error) {
     // Two processes that start together race to migrate. The loser finds it done.
