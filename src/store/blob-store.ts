@@ -5,33 +5,39 @@ import { limits } from "../tasks/limits.ts";
 import type { Chunk } from "./blobs.ts";
 import { joined } from "./large-bytes.ts";
 import type { Store } from "./store.ts";
+import type { Tx } from "./tx.ts";
 
 /** Well under either database's limit on the values in one statement. */
 const CHUNKS_PER_WRITE = 500;
 
-/** Gives each item a `blob`, which the transaction that refers to it must `keep`. Small ones share a commit. */
+/**
+ * Gives each item a `blob`, which the transaction that refers to it must `keep`. Small ones share a commit, and
+ * `lastly` shares the last.
+ */
 export async function writeBlobs<Item extends { bytes: Uint8Array }>(
   store: Store,
   items: Item[],
   now: Date,
+  lastly?: (tx: Tx, stored: (Item & { blob: string })[]) => Promise<void>,
 ): Promise<(Item & { blob: string })[]> {
   const stored = items.map((item) => ({ blob: newBlobId(now), ...item }));
   let batch: Chunk[] = [];
   let size = 0;
-  const flush = async (): Promise<void> => {
-    if (batch.length > 0) await store.transaction((tx) => tx.blobs.write(batch, now));
-    batch = [];
-    size = 0;
-  };
   for (const chunk of stored.flatMap(chunksOf)) {
     if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) {
-      await flush();
+      await store.transaction((tx) => tx.blobs.write(batch, now));
       await store.giveWay();
+      batch = [];
+      size = 0;
     }
     batch.push(chunk);
     size += chunk.bytes.length;
   }
-  await flush();
+  if (batch.length === 0 && !lastly) return stored;
+  await store.transaction(async (tx) => {
+    await tx.blobs.write(batch, now);
+    await lastly?.(tx, stored);
+  });
   return stored;
 }
 

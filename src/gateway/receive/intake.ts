@@ -18,8 +18,7 @@ export function createIntake(gateway: Gateway, address: string, reports: Pick<In
       }),
     position: ({ mailbox, folder }) => store.read((tx) => tx.positions.find(mailbox, folder)),
     async store(arrivals, moved) {
-      const written = await writeBlobs(store, await unseen(gateway, arrivals), now());
-      await store.transaction(async (tx) => {
+      await writeBlobs(store, await unseen(gateway, arrivals), now(), async (tx, written) => {
         await tx.blobs.keep(written.map(({ blob }) => blob));
         await tx.inbox.add(
           written.map(({ blob, digest, size, bytes, origin, arrivedAt }) => {
