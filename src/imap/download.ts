@@ -1,9 +1,14 @@
+import type { FetchQueryObject } from "imapflow";
 import { HEADER_BLOCK_BYTES, headerBlock } from "../tasks/header-block.ts";
-import { limits } from "../tasks/limits.ts";
+import { limits, units } from "../tasks/limits.ts";
 import type { Connection } from "./connection.ts";
+import { fetchRows } from "./fetch-rows.ts";
 import { type Listed, list } from "./listing.ts";
 
 export type Downloaded = Listed & { raw: Uint8Array };
+
+/** A larger mail comes in several fetches, since imapflow holds up every request while it joins what it was sent. */
+export const STRETCH = 4 * units.MB;
 
 /** Every mail of the page that still exists, in order. Throws rather than leave out one that does. */
 export async function download(connection: Connection, page: Listed[]): Promise<Downloaded[]> {
@@ -23,13 +28,37 @@ function isOversize(mail: Listed): boolean {
   return mail.size > limits.mailBytes;
 }
 
+async function fetchSources(connection: Connection, page: Listed[]): Promise<Map<number, Buffer>> {
+  const [only] = page;
+  if (page.every(isOversize)) return fetchBytes(connection, page, { maxLength: HEADER_BLOCK_BYTES });
+  if (!only || page.length > 1 || only.size <= STRETCH) return fetchBytes(connection, page, true);
+  const source = await fetchInStretches(connection, only);
+  return new Map(source && [[only.uid, source]]);
+}
+
+/** Each stretch starts on the last byte of the one before, so that the end of a mail is not mistaken for its loss. */
+async function fetchInStretches(connection: Connection, mail: Listed): Promise<Buffer | undefined> {
+  // Its listed size may be only an estimate. The part of this that is never written takes no memory.
+  const whole = Buffer.allocUnsafeSlow(limits.mailBytes + STRETCH);
+  for (let start = 0; ; start += STRETCH - 1) {
+    const bytes = (await fetchBytes(connection, [mail], { start, maxLength: STRETCH })).get(mail.uid);
+    // A server that ignores the range sends the whole.
+    if (!bytes || bytes.length > STRETCH) return bytes;
+    const end = start + bytes.copy(whole, start);
+    if (bytes.length < STRETCH || end > limits.mailBytes) return whole.subarray(0, end);
+  }
+}
+
 /** RFC 2180 §4.1: for a mail expunged meanwhile, a server may send no row, an empty one, or NO for the whole page. */
-function fetchSources(connection: Connection, page: Listed[]): Promise<Map<number, Buffer>> {
-  const source = page.every(isOversize) ? { maxLength: HEADER_BLOCK_BYTES } : true;
+function fetchBytes(
+  connection: Connection,
+  page: Listed[],
+  source: FetchQueryObject["source"],
+): Promise<Map<number, Buffer>> {
   return connection.ask(async (client) => {
     const sources = new Map<number, Buffer>();
     try {
-      for await (const row of client.fetch(uidSet(page), { source }, { uid: true })) {
+      for await (const row of fetchRows(client, uidSet(page), { source })) {
         if (row.source && row.source.length > 0) sources.set(row.uid, row.source);
       }
     } catch (error) {

@@ -1,5 +1,6 @@
 import { units } from "../tasks/limits.ts";
 import type { Connection } from "./connection.ts";
+import { fetchRows } from "./fetch-rows.ts";
 
 /** What the server says of a mail before we download it. */
 export type Listed = { uid: number; size: number; arrivedAt: Date };
@@ -27,7 +28,7 @@ export function list(connection: Connection, from: number, to: number): Promise<
   return connection.ask(async (client) => {
     const range = `${from}:${to === Infinity ? "*" : to}`;
     const listed = new Map<number, Listed>();
-    for await (const row of client.fetch(range, { size: true, internalDate: true }, { uid: true })) {
+    for await (const row of fetchRows(client, range, { size: true, internalDate: true })) {
       // RFC 9051 §6.4.9: "n:*" matches the newest mail even when its UID is below n.
       if (!(row.uid >= from && row.uid <= to)) continue;
       // RFC 9051 §7.5.2: another client's change of flags arrives as a FETCH row too.

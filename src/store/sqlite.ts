@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { closeSync, mkdirSync, openSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { sql } from "drizzle-orm";
@@ -119,7 +119,7 @@ class SqliteStore implements Store {
   async #run<Result>(mode: "read" | "write", work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const [result, touched] = await this.#turns.take(async () => {
       // The driver is synchronous, so back-to-back transactions would never let a socket be read.
-      await setImmediate();
+      await this.#turns.glance();
       try {
         if (mode === "write") await this.#writeLock.take(() => this.#beginWrite(), isBusy);
         else this.#control.read.run();

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 
-/** How long work goes on before it looks up. A request waits about this long for each of its turns. */
-const GLANCE = 4;
+/** How long work goes on before sockets are read. A request waits about this long for each of its turns. */
+const GLANCE = 3;
 /** Other processes cannot be seen to wait, so no turn goes on for longer than this. */
 const LONGEST = 200;
 
@@ -21,18 +21,21 @@ export class Turns {
     return this.#mutex.runExclusive(() => {
       this.#waiting--;
       this.#began = performance.now();
-      this.#glanced = this.#began;
       return work();
     });
   }
 
-  /** For whoever has the turn: whether to end it now. */
-  async isUp(): Promise<boolean> {
+  /** Lets sockets be read, unless that has only just happened. Says whether it did. */
+  async glance(): Promise<boolean> {
     if (performance.now() - this.#glanced < GLANCE) return false;
-    // A request cannot ask for a turn until its socket has been read.
     await setImmediate();
     this.#glanced = performance.now();
-    return this.#waiting > 0 || this.#glanced - this.#began > LONGEST;
+    return true;
+  }
+
+  /** For whoever has the turn: whether to end it now. A request cannot ask for one until its socket has been read. */
+  async isUp(): Promise<boolean> {
+    return (await this.glance()) && (this.#waiting > 0 || this.#glanced - this.#began > LONGEST);
   }
 
   /** A request takes a turn for its token and another for its work, and should not wait behind long work for each. */

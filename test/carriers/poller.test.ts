@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { Connection } from "../../src/imap/connection.ts";
-import { download } from "../../src/imap/download.ts";
+import { download, STRETCH } from "../../src/imap/download.ts";
 import { openFolder } from "../../src/imap/folders.ts";
 import { list } from "../../src/imap/listing.ts";
 import { mailboxName, startPoller } from "../../src/imap/poller.ts";
@@ -61,6 +61,22 @@ describe.each(serverKinds)("on $name", ({ start }) => {
   beforeEach(async () => {
     servers = await start();
   });
+
+  test.each([STRETCH + 1, 2 * STRETCH - 1, 2 * STRETCH])(
+    "a mail of %i bytes comes whole, in stretches",
+    async (size) => {
+      const lines = Array.from({ length: size / 70 }, (_, n) => `${n}`.padEnd(70, ".")).join("\r\n");
+      const raw = Buffer.from(
+        `${`Subject: large\r\n\r\n${lines}`
+          .slice(0, size - 4)
+          .trimEnd()
+          .padEnd(size - 2, ".")}\r\n`,
+      );
+      await servers.append(raw);
+      await sweepOnce(await connect());
+      expect([intake.arrivals[0].size, raw.equals(intake.arrivals[0].raw)]).toEqual([size, true]);
+    },
+  );
 
   test("the first connection starts at the end, and IDLE brings each new mail", async () => {
     await servers.append(mail("old"));

@@ -3,7 +3,7 @@
 import { clock, median, probed, repeated } from "./measure.ts";
 import { withProgram } from "./program.ts";
 import { fileAll, reply } from "./replies.ts";
-import { everydayRequests } from "./requests.ts";
+import { everydayRequests, WARM_UP } from "./requests.ts";
 import { httpRow, rateRow } from "./rows.ts";
 
 const USUAL = 5000;
@@ -21,6 +21,7 @@ function backlogs(stage, { name, count, runs }, work) {
     const request = await everydayRequests(program);
     await Promise.all([program.restart({ name }), stage.renewBare()]);
     await program.ready();
+    await repeated(WARM_UP, request);
 
     const results = await repeated(runs, async (run) => {
       const answered = cards.slice(run * count, (run + 1) * count);
@@ -33,6 +34,7 @@ function backlogs(stage, { name, count, runs }, work) {
       const mailbox = { port: stage.imapPort, address: program.address, range: `${run * count + 1}:*` };
       // Or whoever came first would wait for Dovecot to index the new mail.
       await stage.bare("list", mailbox);
+      stage.settleDisk();
       const drain = async () => {
         const startedAt = clock();
         program.child.kill("SIGCONT");

@@ -8,7 +8,8 @@ import { withProgram } from "./program.ts";
 import { reply, withMailbox } from "./replies.ts";
 import { delayRow } from "./rows.ts";
 
-const MAILS = 100;
+const WARM_UP = 20;
+const MAILS = WARM_UP + 100;
 /** Long enough for a client to be back in IDLE. */
 const QUIET = 100;
 
@@ -53,6 +54,6 @@ export function newMail(stage) {
     });
     const address = `bare-${program.address}`;
     const bare = await delays(address, () => stage.bare("fetchNext", { port: tap.port, address }));
-    return delayRow("New-mail signal to a waiting HTTP client", ours, bare, 25);
+    return delayRow("New-mail signal to a waiting HTTP client", ours.slice(WARM_UP), bare.slice(WARM_UP), 25);
   });
 }

@@ -1,3 +1,6 @@
+/** Requests that a server has had before any is timed. */
+export const WARM_UP = 300;
+
 /** Gives the nth request of an HTTP agent that checks for work, reads a task and makes one, in turn. */
 export async function everydayRequests(program) {
   await program.hire("scout");

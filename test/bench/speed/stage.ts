@@ -1,6 +1,6 @@
 // What every work runs beside: Dovecot, the SMTP sink, the bare libraries' process and, if asked for, PostgreSQL.
 
-import { fork } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { startPostgres } from "../../support/databases.ts";
@@ -20,6 +20,8 @@ export async function startStage({ postgres, ...options }) {
     sink,
     /** Runs one of the works of bare.mjs. */
     bare: (name, input) => bare.run(name, input),
+    /** Or the program's commits would wait for Dovecot's files, which in real life are on another machine. */
+    settleDisk: () => execFileSync("sync"),
     renewBare() {
       bare.stop();
       bare = startBare();
