@@ -25,7 +25,7 @@ test("old raw mail goes, its task and files stay, and what needs it says so", as
 
   const recent = await sam.write({ subject: "Book a boat", text: "For Sunday" });
   await tidy(gateway, 30 * DAY);
-  expect(await gateway.store.read((tx) => tx.blobs.chunk(blob, 0))).toBeUndefined();
+  expect(await gateway.store.read((tx) => tx.blobs.chunks([blob], 0))).toEqual(new Map());
   expect((await owner.must("GET", `/v1/tasks/${recent.task}/source`)).text).toContain("For Sunday");
   expect((await owner.http("GET", `/v1/files/${(await office.task(task)).files[0].id}`)).text).toBe("The plan");
 
