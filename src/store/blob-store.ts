@@ -46,7 +46,7 @@ function newBlobId(now: Date): string {
   return now.getTime().toString(36) + randomHex();
 }
 
-// 80 random bits. UUIDs come from a pool, and so cost a tenth of `randomBytes`.
+// 80 random bits. UUIDs come from a pool, which `randomBytes` lacks.
 function randomHex(): string {
   const uuid = randomUUID();
   return uuid.slice(0, 8) + uuid.slice(24);
@@ -60,19 +60,19 @@ function chunksOf({ blob, bytes }: { blob: string; bytes: Uint8Array }): Chunk[]
   });
 }
 
-export async function* streamBlob(store: Store, blob: string, first?: Buffer): AsyncGenerator<Buffer> {
+export async function* streamBlob(store: Store, blob: string): AsyncGenerator<Buffer> {
   for (let n = 0; ; n++) {
-    const bytes = n === 0 && first ? first : (await store.read((tx) => tx.blobs.chunks([blob], n))).get(blob);
+    const bytes = (await store.read((tx) => tx.blobs.chunks([blob], n))).get(blob);
     if (!bytes) throw new Error(`Chunk ${n} of the blob ${blob} is missing`);
     yield bytes;
     if (bytes.length < limits.chunkBytes) return;
   }
 }
 
-/** `first` is its first chunk, if that has been read already. */
+/** `first` is its first chunk, if that has been read already. For a small blob it is the whole. */
 export async function readBlob(store: Store, blob: string, first?: Buffer): Promise<Buffer> {
   if (first && first.length < limits.chunkBytes) return first;
   const pieces: Buffer[] = [];
-  for await (const bytes of streamBlob(store, blob, first)) pieces.push(bytes);
+  for await (const bytes of streamBlob(store, blob)) pieces.push(bytes);
   return joined(pieces);
 }
