@@ -9,6 +9,8 @@ export type Downloaded = Listed & { raw: Uint8Array };
 
 /** A larger mail comes in several fetches, since imapflow holds up every request while it joins what it was sent. */
 export const STRETCH = 4 * units.MB;
+/** Each stretch repeats this much of the one before. That shows its place, and tells a mail's end from its loss. */
+const OVERLAP = 1024;
 
 /** Every mail of the page that still exists, in order. Throws rather than leave out one that does. */
 export async function download(connection: Connection, page: Listed[]): Promise<Downloaded[]> {
@@ -33,19 +35,27 @@ async function fetchSources(connection: Connection, page: Listed[]): Promise<Map
   if (page.every(isOversize)) return fetchBytes(connection, page, { maxLength: HEADER_BLOCK_BYTES });
   if (!only || page.length > 1 || only.size <= STRETCH) return fetchBytes(connection, page, true);
   const source = await fetchInStretches(connection, only);
-  return new Map(source && [[only.uid, source]]);
+  if (source) return new Map([[only.uid, source]]);
+  // Apache James may answer a fetch after its OK, and a late stretch must not pass for the whole.
+  await connection.ask((client) => client.noop());
+  return fetchBytes(connection, page, true);
 }
 
-/** Each stretch starts on the last byte of the one before, so that the end of a mail is not mistaken for its loss. */
+/** Undefined if a stretch does not come, or does not fit onto the one before. */
 async function fetchInStretches(connection: Connection, mail: Listed): Promise<Buffer | undefined> {
   // Its listed size may be only an estimate. The part of this that is never written takes no memory.
   const whole = Buffer.allocUnsafeSlow(limits.mailBytes + STRETCH);
-  for (let start = 0; ; start += STRETCH - 1) {
+  for (let held = 0; ; ) {
+    const start = Math.max(0, held - OVERLAP);
     const bytes = (await fetchBytes(connection, [mail], { start, maxLength: STRETCH })).get(mail.uid);
+    if (!bytes?.subarray(0, held - start).equals(whole.subarray(start, held))) return undefined;
     // A server that ignores the range sends the whole.
-    if (!bytes || bytes.length > STRETCH) return bytes;
+    if (bytes.length > STRETCH) return start === 0 ? bytes : undefined;
     const end = start + bytes.copy(whole, start);
-    if (bytes.length < STRETCH || end > limits.mailBytes) return whole.subarray(0, end);
+    // A short stretch may only be all that the server sends at once, so the listed size or the next one must agree.
+    const isLast = end === held || (bytes.length < STRETCH && end === mail.size);
+    if (isLast || end > limits.mailBytes) return whole.subarray(0, end);
+    held = end;
   }
 }
 

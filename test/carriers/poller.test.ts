@@ -57,24 +57,28 @@ async function sweepOnce(connection) {
   await sweep(connection, await openFolder(connection, "INBOX"), intake, source);
 }
 
+/** No two of its lines are alike, so that bytes out of place show. */
+function largeMail(size) {
+  const lines = Array.from({ length: size / 70 }, (_, n) => `${n}`.padEnd(70, ".")).join("\r\n");
+  const text = `Subject: large\r\n\r\n${lines}`.slice(0, size - 4).trimEnd();
+  return Buffer.from(`${text.padEnd(size - 2, ".")}\r\n`);
+}
+
 describe.each(serverKinds)("on $name", ({ start }) => {
   beforeEach(async () => {
     servers = await start();
   });
 
-  test.each([STRETCH + 1, 2 * STRETCH - 1, 2 * STRETCH])(
+  // Stretches overlap by 1024 bytes, so the second size ends on a border.
+  test.each([STRETCH + 1, 2 * STRETCH - 1024, 2 * STRETCH])(
     "a mail of %i bytes comes whole, in stretches",
     async (size) => {
-      const lines = Array.from({ length: size / 70 }, (_, n) => `${n}`.padEnd(70, ".")).join("\r\n");
-      const raw = Buffer.from(
-        `${`Subject: large\r\n\r\n${lines}`
-          .slice(0, size - 4)
-          .trimEnd()
-          .padEnd(size - 2, ".")}\r\n`,
-      );
+      const raw = largeMail(size);
       await servers.append(raw);
-      await sweepOnce(await connect());
+      const connection = await connect();
+      await sweepOnce(connection);
       expect([intake.arrivals[0].size, raw.equals(intake.arrivals[0].raw)]).toEqual([size, true]);
+      expect(await connection.ask(async (client) => client.stats().received)).toBeLessThan(size + units.MB);
     },
   );
 
@@ -294,6 +298,62 @@ describe("on unusual servers", () => {
     await sweepOnce(await connect());
     expect(intake.subjects()).toEqual(subjects);
     expect(Math.max(...intake.pages.map((page) => page.length))).toBe(200);
+  });
+
+  const asAsked = (raw, start, length) => raw.slice(start, start + length);
+  test.each([
+    ["sends less than was asked for", { part: (raw, start) => raw.slice(start, start + units.MB) }],
+    ["ignores the range", { part: (raw) => raw }],
+    ["ignores the range, and lists too large a size", { part: (raw) => raw, size: STRETCH, listed: STRETCH + 9 }],
+    ["ignores where the range starts", { part: (raw, _start, length) => raw.slice(0, length) }],
+    ["answers a range with NIL", { part: () => null }],
+    ["lists too large a size", { part: asAsked, listed: 3 * STRETCH }],
+    ["lists too small a size", { part: asAsked, listed: STRETCH + 1 }],
+  ])("a large mail comes whole from a server that %s", async (_, { part, size = STRETCH + 5000, listed = size }) => {
+    servers = await startInProcess();
+    const raw = largeMail(size);
+    await servers.append(raw);
+    Object.assign(servers.hoodiecrow.fetchHandlers, {
+      "RFC822.SIZE": () => listed,
+      "BODY.PEEK": (_connection, message, query) => {
+        const value = query.partial ? part(message.raw, ...query.partial.splice(0)) : message.raw;
+        query.partial = undefined;
+        return value && { type: "LITERAL", value };
+      },
+    });
+    await sweepOnce(await connect());
+    expect([intake.arrivals[0].size, raw.equals(intake.arrivals[0].raw)]).toEqual([size, true]);
+  });
+
+  test("a stretch that comes after its OK is not taken for the answer to the next fetch", async () => {
+    servers = await startInProcess();
+    const raw = largeMail(STRETCH + 5000);
+    await servers.append(raw);
+    let fetches = 0;
+    const late = [];
+    for (const command of ["NOOP", "UID FETCH"]) {
+      const handler = servers.hoodiecrow.getCommandHandler(command);
+      servers.hoodiecrow.setCommandHandler(command, (connection, parsed, data, done) => {
+        for (const row of late.splice(0)) connection.send(...row);
+        const isLate = /BODY/.test(JSON.stringify(parsed.attributes)) && [2, 3].includes(++fetches);
+        const send = (...row) => (isLate && row[0].tag === "*" ? late.push(row) : connection.send(...row));
+        return handler(Object.create(connection, { send: { value: send } }), parsed, data, done);
+      });
+    }
+    await sweepOnce(await connect());
+    expect([intake.arrivals[0].size, raw.equals(intake.arrivals[0].raw)]).toEqual([raw.length, true]);
+  });
+
+  test("a large mail that is expunged between two stretches is passed over", async () => {
+    servers = await startInProcess();
+    await servers.append(largeMail(STRETCH + 5000));
+    await servers.append(mail("next"));
+    const inbox = servers.hoodiecrow.getMailbox("INBOX");
+    intercept("UID FETCH", ({ attributes }) => {
+      if (/"partial":\[[1-9]/.test(JSON.stringify(attributes))) inbox.messages.shift();
+    });
+    await sweepOnce(await connect());
+    expect(intake.subjects()).toEqual(["next"]);
   });
 
   /** Answers NO to the commands that `refuses` picks. */
