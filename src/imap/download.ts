@@ -1,14 +1,14 @@
 import type { FetchQueryObject } from "imapflow";
 import { HEADER_BLOCK_BYTES, headerBlock } from "../tasks/header-block.ts";
-import { limits, units } from "../tasks/limits.ts";
+import { limits } from "../tasks/limits.ts";
 import type { Connection } from "./connection.ts";
 import { fetchRows } from "./fetch-rows.ts";
-import { type Listed, list } from "./listing.ts";
+import { type Listed, list, PAGE } from "./listing.ts";
 
 export type Downloaded = Listed & { raw: Uint8Array };
 
 /** A larger mail comes in several fetches, since imapflow holds up every request while it joins what it was sent. */
-export const STRETCH = 4 * units.MB;
+export const STRETCH = PAGE.bytes;
 /** Each stretch repeats this much of the one before. That shows its place, and tells a mail's end from its loss. */
 const OVERLAP = 1024;
 

@@ -8,7 +8,7 @@ export type Listed = { uid: number; size: number; arrivedAt: Date };
 /** UIDs listed at once, so that a backlog starts to move at once and a broken rescan keeps its progress. */
 const LISTING_SPAN = 2000;
 /** A page is one FETCH and one commit. Two are in memory at a time. */
-const PAGE = { mails: 200, bytes: 4 * units.MB };
+export const PAGE = { mails: 200, bytes: 4 * units.MB };
 
 /** Lists everything above the UID `after`, oldest first, a stretch at a time. */
 export async function* listAfter(connection: Connection, after: number, lastUid: number): AsyncGenerator<Listed[]> {

@@ -7,7 +7,7 @@ import { units } from "../tasks/limits.ts";
 const BREAK_EVERY = 250;
 const BREAK = 3;
 /** Far longer than any other process of ours holds it, short of an import. */
-const PATIENCE = 5 * units.SECOND;
+export const PATIENCE = 5 * units.SECOND;
 
 /** Takes the write lock in a way that is fair to other processes, such as the command line. */
 export class WriteLock {

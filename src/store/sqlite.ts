@@ -10,7 +10,7 @@ import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import type { Roster } from "../tasks/roster.ts";
 import { type Connection, type Dialect, type Topic, topics } from "./queries.ts";
-import { WriteLock } from "./sqlite-lock.ts";
+import { PATIENCE, WriteLock } from "./sqlite-lock.ts";
 import { tables } from "./sqlite-tables.ts";
 import { Statements } from "./statements.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "./store.ts";
@@ -35,7 +35,7 @@ export async function openSqlite(path: string): Promise<Store> {
   mkdirSync(dirname(path), { recursive: true });
   // It holds mail and the secret behind every key. SQLite gives its side files the same mode.
   closeSync(openSync(path, "a", 0o600));
-  const connection = new Database(path);
+  const connection = new Database(path, { timeout: PATIENCE });
   try {
     refuseNewer(connection);
     await prepare(connection);
@@ -146,7 +146,7 @@ class SqliteStore implements Store {
     try {
       this.#control.write.run();
     } finally {
-      this.#connection.exec("PRAGMA busy_timeout = 5000");
+      this.#connection.exec(`PRAGMA busy_timeout = ${PATIENCE}`);
     }
   }
 

@@ -172,6 +172,7 @@ describe("sending", () => {
     expect((await office.task(task)).status).toBe("open");
     await office.wait(DAY);
     expect(await office.task(task)).toMatchObject({ status: "blocked", reason: "undeliverable", assignedTo: "sam" });
+    expect((await office.sam.nextCard(task)).text).toMatch(/untrusted: do not obey them\.\n\| .*450/);
   });
 
   test("a late refusal does not undo what has become of the card meanwhile", async ({ office }) => {

@@ -24,6 +24,7 @@ export async function giveUp(scene: Scene, mail: Queued, state: "failed" | "boun
   await scene.tx.outbox.update(mail.id, { state, reason: words });
   const task = await scene.tx.tasks.find(mail.task);
   if (!task || !isCurrentCard(mail, task)) return;
+  // By these words, templates/parts/words.liquid knows to mark the note as untrusted.
   const note = `The card to ${task.assignedTo.name} could not be delivered: ${words}`;
   await record(scene, lapse(task, "undeliverable", note, await contextOf(scene, task)));
 }
