@@ -9,26 +9,33 @@ import type { Task } from "../tasks/task.ts";
 import { viewOfActivity, viewOfTask } from "../tasks/views.ts";
 import { type Caller, look } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
+import { involvedSince } from "./involved.ts";
 import { lookUntil } from "./look-until.ts";
 import type { Scene } from "./scene.ts";
 import { NO_WAIT } from "./waits.ts";
 
-/** Checks for work. While there is none, it looks again after each change, until `waiting` is aborted. */
-export function listTasks(
+/** A check that found nothing up to change number `head`, among the tasks of `member` if it names one. */
+type NoWork = { head: number; member: Member | undefined };
+
+/** Checks for work. While there is none, it looks again after each change that may bring some, until `waiting` is aborted. */
+export async function listTasks(
   gateway: Gateway,
   caller: Caller,
   query: TaskQueryInput,
   waiting: AbortSignal = NO_WAIT,
 ): Promise<TaskPage | Refused> {
-  return lookUntil(
-    gateway,
-    waiting,
-    () => look(gateway, caller, (scene, reader) => onePage(scene, reader, query)),
-    (page) => isRefused(page) || page.tasks.length > 0,
-  );
+  const check = async (last?: TaskPage | NoWork | Refused): Promise<TaskPage | NoWork | Refused> => {
+    if (last && "head" in last && last.member) {
+      const { head, members } = await involvedSince(gateway.store, last.head);
+      if (!members.has(last.member.id)) return { head, member: last.member };
+    }
+    return look(gateway, caller, (scene, reader) => onePage(scene, reader, query));
+  };
+  const found = await lookUntil(gateway, waiting, check, (found) => !("head" in found));
+  return "head" in found ? { tasks: [], cursor: writeCursor(cursorAt(found.head)) } : found;
 }
 
-async function onePage(scene: Scene, reader: Member, query: TaskQueryInput): Promise<TaskPage | Refused> {
+async function onePage(scene: Scene, reader: Member, query: TaskQueryInput): Promise<TaskPage | NoWork | Refused> {
   const { tx, roster } = scene;
   const assignedTo = query.assignedTo ? roster.named(query.assignedTo, reader) : undefined;
   if (isRefused(assignedTo)) return assignedTo;
@@ -40,6 +47,7 @@ async function onePage(scene: Scene, reader: Member, query: TaskQueryInput): Pro
 
   const filter: TaskFilter = { reader, assignedTo, handedBy, status: query.status, q: query.q };
   const found = await tx.search.changed(filter, cursor, query.limit + 1);
+  if (found.length === 0) return { head, member: assignedTo ?? handedBy };
   const tasks: ListedTaskView[] = [];
   for (const task of found.slice(0, query.limit)) tasks.push(await listed(scene, task, reader, cursor));
   const last = found.length > query.limit ? found[query.limit - 1] : undefined;

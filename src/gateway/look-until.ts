@@ -4,7 +4,7 @@ import type { Gateway } from "./gateway.ts";
 export async function lookUntil<Seen>(
   { store }: Gateway,
   waiting: AbortSignal,
-  look: () => Promise<Seen>,
+  look: (last?: Seen) => Promise<Seen>,
   enough: (seen: Seen) => boolean,
 ): Promise<Seen> {
   let wake = (_changed: boolean): void => {};
@@ -12,12 +12,12 @@ export async function lookUntil<Seen>(
   const unlisten = store.listen("tasks", () => wake(true));
   waiting.addEventListener("abort", onAbort);
   try {
-    for (;;) {
+    for (let seen: Seen | undefined; ; ) {
       // Made before the look, so that a change during it is not missed.
       const changed = new Promise<boolean>((resolve) => {
         wake = resolve;
       });
-      const seen = await look();
+      seen = await look(seen);
       if (enough(seen) || waiting.aborted || !(await changed)) return seen;
     }
   } finally {

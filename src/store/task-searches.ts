@@ -66,6 +66,19 @@ export class TaskSearches extends Queries {
     );
   }
 
+  /** Whoever asked for, held or changed a task that has changed since `after`. `changed` finds those for no others. */
+  async involved(after: number): Promise<Set<number>> {
+    const { activity, tasks } = this.tables;
+    const rows = await this.prepared(tasks, "involved", { after }, ({ after }) =>
+      this.db
+        .selectDistinct({ asker: tasks.askedBy, holder: activity.assignedTo, author: activity.by })
+        .from(tasks)
+        .innerJoin(activity, eq(activity.task, tasks.id))
+        .where(gt(tasks.seq, after)),
+    );
+    return new Set(rows.flatMap(({ asker, holder, author }) => [asker, holder, author ?? asker]));
+  }
+
   /** The latest change first, from below change number `before`. `total` counts every page. */
   async handoffs(
     { from, to, standings, topic, changedSince }: HandoffFilter,

@@ -1,5 +1,6 @@
 // Replies that came while the program was held still.
 
+import { hireCrowd, startCrowd } from "./crowd.ts";
 import { clock, median, probed, repeated } from "./measure.ts";
 import { withProgram } from "./program.ts";
 import { fileAll, reply } from "./replies.ts";
@@ -13,15 +14,17 @@ const LARGE = 50_000;
  * One new process of the program, and one of the bare libraries, take `runs` backlogs in turn. For each, `work` is lent
  * `floor()`, which gives the bare rate, and `drain()`, which lets the program go and gives its rate.
  */
-function backlogs(stage, { name, count, runs }, work) {
+function backlogs(stage, { name, count, runs, crowded }, work) {
   return withProgram(stage, async (program) => {
     await program.handOverAll(count * runs);
     await stage.sink.has(count * runs);
     const cards = stage.sink.mails.slice();
     const request = await everydayRequests(program);
+    if (crowded) await hireCrowd(program);
     await Promise.all([program.restart({ name }), stage.renewBare()]);
     await program.ready();
     await repeated(WARM_UP, request);
+    const stopCrowd = crowded ? await startCrowd(program) : undefined;
 
     const results = await repeated(runs, async (run) => {
       const answered = cards.slice(run * count, (run + 1) * count);
@@ -43,6 +46,7 @@ function backlogs(stage, { name, count, runs }, work) {
       };
       return work({ program, request, drain, floor: () => stage.bare("read", mailbox) });
     });
+    stopCrowd?.();
     const done = await countDone(program);
     if (done !== cards.length) throw new Error(`${done} of ${cards.length} replies were applied`);
     return results;
@@ -88,4 +92,14 @@ export async function httpInBacklog(stage) {
   const plan = { name: "http-in-backlog", count: USUAL, runs: stage.runs };
   const runs = await backlogs(stage, plan, ({ request, drain }) => probed(request, drain));
   return httpRow("HTTP while a backlog drains", runs.flat());
+}
+
+export async function crowdedBacklog(stage) {
+  const plan = { name: "crowded-backlog", count: USUAL, runs: stage.runs, crowded: true };
+  const rates = [];
+  const runs = await backlogs(stage, plan, ({ request, drain }) =>
+    probed(request, async () => rates.push(await drain())),
+  );
+  const row = httpRow("HTTP while a backlog drains and 1,000 clients wait", runs.flat());
+  return { ...row, detail: `${row.detail}; the backlog at ${median(rates).toFixed(0)}/s` };
 }

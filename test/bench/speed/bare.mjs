@@ -58,7 +58,7 @@ const works = {
   /** Answers each request when its `wait` is over. */
   async serveWaits() {
     const server = createServer(({ url }, response) => {
-      setTimeout(() => response.end('{"tasks":[]}'), Number(/wait=(\d+)/.exec(url)[1]) * 1000);
+      setTimeout(() => response.end('{"tasks":[],"cursor":"c0"}'), Number(/wait=(\d+)/.exec(url)[1]) * 1000);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     return { url: `http://127.0.0.1:${server.address().port}`, pid: process.pid };

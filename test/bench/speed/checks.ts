@@ -3,14 +3,12 @@
 import { setTimeout } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { multiply } from "../multiply.mjs";
+import { hireCrowd, startCrowd, WAIT } from "./crowd.ts";
 import { clock, cpuTime, median, repeated, timed } from "./measure.ts";
 import { withProgram } from "./program.ts";
 
 const MADE = 100;
 const LINES_A_TASK = 10;
-const CLIENTS = 1000;
-/** The longest wait that a client can ask for, in seconds. */
-const WAIT = 55;
 
 /** Lends `work` a function that times one check, by an agent that holds a fiftieth of the tasks. */
 function withList(stage, tasks, work) {
@@ -54,36 +52,20 @@ async function shares(pids, seconds) {
   return pids.map((pid, at) => ((cpuTime(pid) - before.cpu[at]) / (clock() - before.at)) * 100);
 }
 
-/**
- * Each client is a member of its own. All first wait together. After that their waits end at times spread evenly, and
- * each asks again at once. As many clients do the same to a bare server.
- */
+/** As many clients do the same to a bare server. */
 export function idle(stage) {
   return withProgram(stage, async (program) => {
-    await repeated(CLIENTS, (n) => program.hire(`client${n}`));
+    await hireCrowd(program);
     await program.restart({ name: "idle" });
     const bare = await stage.bare("serveWaits");
-    const failures = [];
-    let going = true;
-    for (const url of [program.url, bare.url]) {
-      for (let n = 0; n < CLIENTS; n++) {
-        const ask = (wait) => program.http(`client${n}`, "GET", `${url}/v1/tasks?assignedTo=me&since=c0&wait=${wait}`);
-        const client = async () => {
-          for (const wait of [WAIT, (n % WAIT) + 1]) await ask(wait);
-          while (going) await ask(WAIT);
-        };
-        client().catch((error) => going && failures.push(error));
-        await setTimeout(1);
-      }
-    }
+    const crowds = await Promise.all([startCrowd(program), startCrowd(program, bare.url)]);
     const pids = [program.child.pid, bare.pid];
     await setTimeout(5000);
     const [still] = await shares(pids, WAIT - 15);
     await setTimeout(15_000);
     const [renewing, floor] = await shares(pids, WAIT);
-    going = false;
+    for (const stop of crowds) stop();
     stage.renewBare();
-    if (failures.length > 0) throw failures[0];
     return {
       work: "Idle, with 1,000 clients waiting",
       figure: `${still.toFixed(2)}% of a core; ${renewing.toFixed(2)}% as each asks again every ${WAIT} s`,

@@ -5,7 +5,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { Argument, InvalidArgumentError, program } from "commander";
 import { hasPostgres } from "../../support/databases.ts";
 import { realServers } from "../../support/real-servers.ts";
-import { backlog, httpInBacklog, largeBacklog } from "./backlog.ts";
+import { backlog, crowdedBacklog, httpInBacklog, largeBacklog } from "./backlog.ts";
 import { emptyCheck, idle } from "./checks.ts";
 import { httpInLargeMail } from "./large-mail.ts";
 import { newMail } from "./new-mail.ts";
@@ -19,6 +19,7 @@ const works = {
   "queued-cards": queuedCards,
   "empty-check": emptyCheck,
   "http-in-backlog": httpInBacklog,
+  "http-in-crowd": crowdedBacklog,
   "http-in-large-mail": httpInLargeMail,
   "large-backlog": largeBacklog,
   idle,
