@@ -27,6 +27,8 @@ export async function writeBlobs<Item extends { bytes: Uint8Array }>(
     if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) {
       await store.transaction((tx) => tx.blobs.write(batch, now));
       await store.giveWay();
+      await store.catchUp();
+      await store.giveWay();
       batch = [];
       size = 0;
     }

@@ -107,6 +107,9 @@ class PostgresStore implements Store {
     return this.#writers.giveWay();
   }
 
+  // The server does its copying in a process of its own.
+  async catchUp(): Promise<void> {}
+
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     return this.#run(BEGIN_READ, work);
   }

@@ -111,6 +111,13 @@ class SqliteStore implements Store {
     return this.#turns.giveWay();
   }
 
+  // Left to itself, SQLite copies its log into the file 4 MB at a time, in a commit that holds up every request.
+  catchUp(): Promise<void> {
+    return this.#turns
+      .take(() => void this.#connection.pragma("wal_checkpoint(PASSIVE)"))
+      .catch((error) => Promise.reject(classified(error)));
+  }
+
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     return this.#run("read", work);
   }

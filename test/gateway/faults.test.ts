@@ -141,6 +141,12 @@ test("blobs come back whole from chunks of at most 1 MB, and loose ones are clea
   expect(query(office, "select count(*) from chunks")).toBe(1);
 });
 
+test("a large blob is copied from SQLite's log a chunk at a time", async ({ office }) => {
+  query(office, "pragma wal_checkpoint(TRUNCATE)");
+  await writeBlobs(office.gateway.store, [{ bytes: Buffer.alloc(10 * MB) }], office.now());
+  expect(statSync(`${office.path}-wal`).size).toBeLessThan(2 * MB);
+});
+
 test("past 200 MB, unapplied mail is pruned, strangers' first and oldest first", async ({ office }) => {
   const held = async (from) => (await office.grok.write({ signed: false, from, text: "Hello" })).id;
   const ids = [await held("grok@agents.test"), await held("one@other.test"), await held("two@other.test")];
