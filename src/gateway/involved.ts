@@ -1,9 +1,10 @@
 // A change wakes every waiting check. One query tells them all which of them need look again.
 
 import type { Store } from "../store/store.ts";
+import type { Roster } from "../tasks/roster.ts";
 
 /** `members` are those involved in the tasks that changed, and `head` is the number of the latest change. */
-export type Involved = { head: number; members: Set<number> };
+export type Involved = { head: number; members: Set<number>; roster: Roster };
 
 const queued = new WeakMap<Store, Map<number, Promise<Involved>>>();
 
@@ -19,7 +20,8 @@ export function involvedSince(store: Store, after: number): Promise<Involved> {
   const read: Promise<Involved> = store
     .read(async (tx) => {
       close();
-      return { head: await tx.activity.head(), members: await tx.search.involved(after) };
+      const head = await tx.activity.head();
+      return { head, members: await tx.search.involved(after), roster: await tx.members.roster() };
     })
     .finally(close);
   reads.set(after, read);

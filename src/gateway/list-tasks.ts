@@ -14,8 +14,8 @@ import { lookUntil } from "./look-until.ts";
 import type { Scene } from "./scene.ts";
 import { NO_WAIT } from "./waits.ts";
 
-/** A check that found nothing up to change number `head`, among the tasks of `member` if it names one. */
-type NoWork = { head: number; member: Member | undefined };
+/** A check that found nothing up to change number `head`. */
+type NoWork = { head: number; filter: TaskFilter };
 
 /** Checks for work. While there is none, it looks again after each change that may bring some, until `waiting` is aborted. */
 export async function listTasks(
@@ -25,14 +25,26 @@ export async function listTasks(
   waiting: AbortSignal = NO_WAIT,
 ): Promise<TaskPage | Refused> {
   const check = async (last?: TaskPage | NoWork | Refused): Promise<TaskPage | NoWork | Refused> => {
-    if (last && "head" in last && last.member) {
-      const { head, members } = await involvedSince(gateway.store, last.head);
-      if (!members.has(last.member.id)) return { head, member: last.member };
-    }
-    return look(gateway, caller, (scene, reader) => onePage(scene, reader, query));
+    const still = last && "head" in last ? await stillNoWork(gateway, last) : undefined;
+    return still ?? look(gateway, caller, (scene, reader) => onePage(scene, reader, query));
   };
   const found = await lookUntil(gateway, waiting, check, (found) => !("head" in found));
   return "head" in found ? { tasks: [], cursor: writeCursor(cursorAt(found.head)) } : found;
+}
+
+/** Undefined unless the shared query is enough to tell. */
+async function stillNoWork({ store }: Gateway, { head: after, filter }: NoWork): Promise<NoWork | undefined> {
+  const { reader, assignedTo, handedBy } = filter;
+  const member = assignedTo ?? handedBy;
+  if (!member) return undefined;
+  const { head, members, roster } = await involvedSince(store, after);
+  // After a removal or a renaming, the check may be refused, or a name in it may mean another member.
+  const isStale = [reader, assignedTo, handedBy].some((was) => was && !keepsName(was, roster.byId(was.id)));
+  return isStale || members.has(member.id) ? undefined : { head, filter };
+}
+
+function keepsName(was: Member, now: Member): boolean {
+  return !now.removed && now.name === was.name;
 }
 
 async function onePage(scene: Scene, reader: Member, query: TaskQueryInput): Promise<TaskPage | NoWork | Refused> {
@@ -47,7 +59,7 @@ async function onePage(scene: Scene, reader: Member, query: TaskQueryInput): Pro
 
   const filter: TaskFilter = { reader, assignedTo, handedBy, status: query.status, q: query.q };
   const found = await tx.search.changed(filter, cursor, query.limit + 1);
-  if (found.length === 0) return { head, member: assignedTo ?? handedBy };
+  if (found.length === 0) return { head, filter };
   const tasks: ListedTaskView[] = [];
   for (const task of found.slice(0, query.limit)) tasks.push(await listed(scene, task, reader, cursor));
   const last = found.length > query.limit ? found[query.limit - 1] : undefined;

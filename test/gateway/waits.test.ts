@@ -62,3 +62,29 @@ test("the work of others costs all who wait one read", async ({ office }) => {
   const task = await office.sam.add("For muse", { assignTo: "muse" });
   for (const wait of waits) expect(await ids(wait)).toEqual([task.id]);
 });
+
+test("a wait follows a name to the member who has it now", async ({ office }) => {
+  const { sam, owner } = office;
+  const waits = [
+    await waiting(office, sam, { assignedTo: "muse", wait: 5 }),
+    await waiting(office, sam, { assignedTo: "grok", handedBy: "muse", wait: 5 }),
+  ];
+  await owner.must("DELETE", "/v1/members/muse");
+  const muse = await office.hire("muse", { role: "agent" });
+  const own = await muse.add("Cut");
+  const handed = await muse.add("Dub", { assignTo: "grok" });
+  expect([await ids(waits[0]), await ids(waits[1])]).toEqual([[own.id], [handed.id]]);
+});
+
+test.for([
+  ["its caller is removed", { assignedTo: "grok" }, ["DELETE", "/v1/members/sam"], "unauthorized"],
+  ["its holder is removed", { assignedTo: "grok" }, ["DELETE", "/v1/members/grok"], "unknown_member"],
+  ["its holder is renamed", { assignedTo: "grok" }, ["PATCH", "/v1/members/grok", { name: "dot" }], "unknown_member"],
+  ["its giver is removed", { assignedTo: "me", handedBy: "grok" }, ["DELETE", "/v1/members/grok"], "unknown_member"],
+])("a wait is refused at the next change once %s", async ([, filter, request, code], { office }) => {
+  const { page } = await waiting(office, office.sam, { wait: 5, ...filter });
+  const refusal = expect(page).rejects.toThrow(code);
+  await office.owner.must(...request);
+  await office.owner.add("Something else");
+  await refusal;
+});
