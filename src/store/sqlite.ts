@@ -113,9 +113,8 @@ class SqliteStore implements Store {
 
   // Left to itself, SQLite copies its log into the file 4 MB at a time, in a commit that holds up every request.
   catchUp(): Promise<void> {
-    return this.#turns
-      .take(() => void this.#connection.pragma("wal_checkpoint(PASSIVE)"))
-      .catch((error) => Promise.reject(classified(error)));
+    // SQLite ignores a failure of its own copying too: all is safe in the log, and the next write may still fit there.
+    return this.#turns.take(() => void this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
   }
 
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {

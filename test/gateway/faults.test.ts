@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { MailApplier } from "../../src/gateway/receive/apply-mail.ts";
 import { tidy } from "../../src/gateway/tidy.ts";
 import { readBlob, writeBlobs } from "../../src/store/blob-store.ts";
@@ -145,6 +145,16 @@ test("a large blob is copied from SQLite's log a chunk at a time", async ({ offi
   query(office, "pragma wal_checkpoint(TRUNCATE)");
   await writeBlobs(office.gateway.store, [{ bytes: Buffer.alloc(10 * MB) }], office.now());
   expect(statSync(`${office.path}-wal`).size).toBeLessThan(2 * MB);
+});
+
+test("a large blob is stored though SQLite's log cannot be copied", async ({ office }) => {
+  const { store } = office.gateway;
+  const bytes = Buffer.alloc(2 * MB, "film");
+  const pragma = vi.spyOn(Database.prototype, "pragma").mockImplementation(() => {
+    throw new Database.SqliteError("database or disk is full", "SQLITE_FULL");
+  });
+  const [{ blob }] = await writeBlobs(store, [{ bytes }], office.now()).finally(() => pragma.mockRestore());
+  expect((await readBlob(store, blob)).equals(bytes)).toBe(true);
 });
 
 test("past 200 MB, unapplied mail is pruned, strangers' first and oldest first", async ({ office }) => {
