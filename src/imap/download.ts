@@ -52,6 +52,8 @@ async function fetchInStretches(connection: Connection, mail: Listed): Promise<B
     // A server that ignores the range sends the whole.
     if (bytes.length > STRETCH) return start === 0 ? bytes : undefined;
     const end = start + bytes.copy(whole, start);
+    // The next stretch would be this one again, and pass for the end.
+    if (end <= OVERLAP) return undefined;
     // A short stretch may only be all that the server sends at once, so the listed size or the next one must agree.
     const isLast = end === held || (bytes.length < STRETCH && end === mail.size);
     if (isLast || end > limits.mailBytes) return whole.subarray(0, end);

@@ -303,6 +303,7 @@ describe("on unusual servers", () => {
   const asAsked = (raw, start, length) => raw.slice(start, start + length);
   test.each([
     ["sends less than was asked for", { part: (raw, start) => raw.slice(start, start + units.MB) }],
+    ["sends no more than the overlap", { part: (raw, start) => raw.slice(start, start + 1024) }],
     ["ignores the range", { part: (raw) => raw }],
     ["ignores the range, and lists too large a size", { part: (raw) => raw, size: STRETCH, listed: STRETCH + 9 }],
     ["ignores where the range starts", { part: (raw, _start, length) => raw.slice(0, length) }],
