@@ -1,6 +1,6 @@
 // Two databases with one shape, so that a story can run on both.
 
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -43,14 +43,16 @@ export async function startPostgres({ under = tmpdir() } = {}) {
   chmodSync(folder, 0o777);
   // PostgreSQL refuses to run as root.
   const nobody = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-  const run = (program, ...args) =>
-    promisify(execFile)(join(bin, program), ["-D", "data", ...args], { cwd: folder, ...nobody });
+  const command = (program, ...args) => [join(bin, program), ["-D", "data", ...args], { cwd: folder, ...nobody }];
+  const run = (...words) => promisify(execFile)(...command(...words));
   const placeholder = createServer();
   const port = await listen(placeholder);
   await run("initdb", "--username=intray", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync");
   await once(placeholder.close(), "close");
   const up = () => run("pg_ctl", "--log=log", `--options=-p ${port} -h 127.0.0.1 -c unix_socket_directories=`, "start");
   const down = () => run("pg_ctl", "--mode=immediate", "stop");
+  const stopAtExit = () => spawnSync(...command("pg_ctl", "--mode=immediate", "stop"));
+  process.once("exit", stopAtExit);
   await up();
   return {
     url: `postgres://intray@127.0.0.1:${port}/postgres`,
@@ -59,6 +61,7 @@ export async function startPostgres({ under = tmpdir() } = {}) {
     pid: () => Number.parseInt(readFileSync(join(folder, "data/postmaster.pid"), "utf8"), 10),
     async stop() {
       await down();
+      process.off("exit", stopAtExit);
       rmSync(folder, { recursive: true });
     },
   };
