@@ -107,6 +107,19 @@ describe("a signature", () => {
     expect(steps(await office.task(task))).toEqual(["muse open", "sam note", "grok in_progress", "grok done"]);
   });
 
+  test("that DNS cannot confirm holds back a mail of the same batch", async ({ office }) => {
+    const { grok, dns } = office;
+    const { task, card } = await handed(office);
+    dns.down();
+    await office.arrive(await dns.sign(await grok.draft({ ...done, text: "take" }), "agents.test"));
+    await office.arrive(await grok.draftReply(card, "done: Cut"));
+    await office.settle();
+    expect(await office.fates()).toEqual([]);
+    dns.up();
+    await office.wait(MINUTE);
+    expect(steps(await office.task(task))).toEqual(["muse open", "grok in_progress", "grok done"]);
+  });
+
   test("that DNS never confirms is held after an hour", async ({ office }) => {
     await handed(office);
     office.dns.down();
