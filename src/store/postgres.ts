@@ -6,6 +6,7 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
+import type { Roster } from "../tasks/roster.ts";
 import { CHANNEL, locks, PostgresSession, SILENCE } from "./postgres-session.ts";
 import { tables } from "./postgres-tables.ts";
 import { type Connection, type Db, type Dialect, type Topic, topics } from "./queries.ts";
@@ -43,6 +44,8 @@ const BEGIN_WRITE = `begin isolation level read committed;
   set local idle_in_transaction_session_timeout = '${SILENCE}'; set local lock_timeout = '20s';
   select pg_advisory_xact_lock(${locks.write})`;
 const BEGIN_READ = "begin isolation level repeatable read read only";
+// A row's xmin is the transaction that wrote it, so the sum rises with each change to a member, by any process.
+const MEMBERS_VERSION = "select sum(xmin::text::bigint) as version from members";
 
 /** Connects, and brings the database up to date. */
 export async function openPostgres(url: string): Promise<Store> {
@@ -84,6 +87,8 @@ class PostgresStore implements Store {
   // Writers wait here and not at the lock, where each would hold a connection that a reader could use.
   readonly #writers = new Turns();
   readonly #events = new EventEmitter().setMaxListeners(0);
+  /** The members as they were last read. It serves each transaction that sees the same version. */
+  #members: { roster: Roster; version: unknown } | undefined;
 
   constructor(config: pg.ClientConfig) {
     // A connection that breaks is left out of the pool, and whoever was using it hears from its query.
@@ -122,13 +127,15 @@ class PostgresStore implements Store {
       statements: new Statements(),
     };
     this.#connections.set(client, connection);
-    const tx = new Tx(connection);
     try {
-      await fromDatabase(client.query(begin));
+      const version = [await fromDatabase(client.query(`${begin}; ${MEMBERS_VERSION}`))].flat().at(-1)?.rows[0].version;
+      const tx = new Tx(connection, this.#members?.version === version ? this.#members?.roster : undefined);
       const result = await work(tx);
       const news = tx.touched.size > 0 ? `notify ${CHANNEL}, '${[this.#id, ...tx.touched].join(" ")}';` : "";
       await fromDatabase(client.query(`${news} commit`));
       client.release();
+      // One that touched records may have changed a member since it read the version.
+      if (tx.members.known && !tx.touched.has("records")) this.#members = { roster: tx.members.known, version };
       this.#emit([...tx.touched]);
       return result;
     } catch (error) {

@@ -19,6 +19,16 @@ test("a member that another process removes is gone at once", async ({ office })
   expect(await names(office.gateway.store)).not.toContain("grok");
 });
 
+test("the members are read again only after one has changed", async ({ office }) => {
+  const { store } = office.gateway;
+  const roster = () => store.read((tx) => tx.members.roster());
+  const before = await roster();
+  await office.muse.add("Cut a film", { assignTo: "grok" });
+  expect(await roster()).toBe(before);
+  await store.transaction(remove("grok"));
+  expect((await roster()).names).not.toContain("grok");
+});
+
 test("a change of members that is rolled back is forgotten", async ({ office }) => {
   const { store } = office.gateway;
   const broken = store.transaction((tx) => remove("grok")(tx).then(() => Promise.reject(new Error("Broken"))));
