@@ -6,24 +6,29 @@ import type { Roster } from "../tasks/roster.ts";
 /** `members` are those involved in the tasks that changed, and `head` is the number of the latest change. */
 export type Involved = { head: number; members: Set<number>; roster: Roster };
 
-const queued = new WeakMap<Store, Map<number, Promise<Involved>>>();
+/** One read, and the earliest change that any who share it has seen. */
+type Round = { after: number; begun: boolean; read: Promise<Involved> };
 
-/** For the changes after number `after`. Callers share a read until it begins, since after that it may miss a change. */
+const latest = new WeakMap<Store, Round>();
+
+/**
+ * For the changes after number `after`, and perhaps a few before. Rounds take turns, and callers share one until it
+ * begins, since after that it may miss a change.
+ */
 export function involvedSince(store: Store, after: number): Promise<Involved> {
-  const reads = queued.get(store) ?? new Map<number, Promise<Involved>>();
-  queued.set(store, reads);
-  const shared = reads.get(after);
-  if (shared) return shared;
-  const close = (): void => {
-    if (reads.get(after) === read) reads.delete(after);
-  };
-  const read: Promise<Involved> = store
-    .read(async (tx) => {
-      close();
+  const last = latest.get(store);
+  if (last && !last.begun) {
+    last.after = Math.min(last.after, after);
+    return last.read;
+  }
+  const begin = (): Promise<Involved> => {
+    round.begun = true;
+    return store.read(async (tx) => {
       const head = await tx.activity.head();
-      return { head, members: await tx.search.involved(after), roster: await tx.members.roster() };
-    })
-    .finally(close);
-  reads.set(after, read);
-  return read;
+      return { head, members: await tx.search.involved(round.after), roster: await tx.members.roster() };
+    });
+  };
+  const round: Round = { after, begun: false, read: Promise.resolve(last?.read).then(begin, begin) };
+  latest.set(store, round);
+  return round.read;
 }

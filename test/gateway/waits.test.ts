@@ -1,6 +1,7 @@
 // Checks that wait for work, while others work.
 
 import { expect, vi } from "vitest";
+import { involvedSince } from "../../src/gateway/involved.ts";
 import { listTasks } from "../../src/gateway/list-tasks.ts";
 import { test } from "../support/office.ts";
 
@@ -61,6 +62,19 @@ test("the work of others costs all who wait one read", async ({ office }) => {
   expect(reads).toHaveBeenCalledTimes(2);
   const task = await office.sam.add("For muse", { assignTo: "muse" });
   for (const wait of waits) expect(await ids(wait)).toEqual([task.id]);
+});
+
+test("waits that have seen different changes share a read, and a failed read does not fail the next", async ({
+  office,
+}) => {
+  const { store } = office.gateway;
+  await office.sam.add("Cut", { assignTo: "grok" });
+  const head = await store.read((tx) => tx.activity.head());
+  const reads = vi.spyOn(store, "read").mockRejectedValueOnce(new Error("Broken"));
+  await expect(involvedSince(store, head)).rejects.toThrow("Broken");
+  const [, { members, roster }] = await Promise.all([involvedSince(store, head), involvedSince(store, head - 1)]);
+  expect(members).toContain(roster.byName("grok").id);
+  expect(reads).toHaveBeenCalledTimes(2);
 });
 
 test("a wait follows a name to the member who has it now", async ({ office }) => {
