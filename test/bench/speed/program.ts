@@ -47,7 +47,8 @@ export async function withProgram(stage, work) {
 class Program {
   address = `intray-${randomUUID().slice(0, 8)}@gateway.test`;
   tokens = {};
-  #agent = new Agent({ keepAlive: true });
+  // Only with a timeout does it heed the server's, and drop a socket that the server will close as soon as it is let go.
+  #agent = new Agent({ keepAlive: true, timeout: 120_000 });
 
   constructor(stage, cwd, database) {
     Object.assign(this, { stage, cwd, database });
@@ -112,7 +113,8 @@ class Program {
         if (response.statusCode < 300) resolve(JSON.parse(text));
         else reject(new Error(`${method} ${path} gave ${response.statusCode}: ${text}`));
       });
-      sent.on("error", reject).end(body && JSON.stringify(body));
+      sent.on("error", (cause) => reject(new Error(`${method} ${path} had no answer`, { cause })));
+      sent.end(body && JSON.stringify(body));
     });
   }
 
