@@ -9,23 +9,42 @@ const QUIET = 2000;
  */
 export async function settle({ site, http, ledger, mailboxes, traffic, signal }) {
   let calm = null;
-  async function look() {
+  let awaited = "";
+
+  /** What is not settled yet, in words. */
+  async function unsettled() {
     if (site.crashed) throw new Error("The run cannot go on");
     const askedAt = Date.now();
     const metrics = String(await http.owner.bytes("/metrics"));
     const gauges = (name) => [...metrics.matchAll(new RegExp(`^${name}\\S* (\\S+)$`, "gm"))].map(([, n]) => Number(n));
-    const busy = gauges("intray_queue_depth").some(Boolean) || (await site.servers.hasQueue());
-    const unsent = ledger.mails.filter(({ at }) => !at).length;
+    const depths = gauges("intray_queue_depth");
+    const queued = await site.servers.queued();
     const state = [
       gauges("intray_mail_received"),
       mailboxes.letters.length,
       ledger.mails.length,
       ledger.writes.length,
     ].join();
-    if (busy || unsent > 0 || state !== calm?.state) calm = { state, since: Date.now() };
+    const busy =
+      (depths.some(Boolean) && `the program's queues hold ${depths.join(", ")}`) ||
+      (queued.length > 0 && `Postfix holds ${queued.length} mails, such as ${queued[0]}`) ||
+      (ledger.mails.some(({ at }) => !at) && "a member's mail is not yet accepted") ||
+      (state !== calm?.state && "mail or writes still come");
+    if (busy) {
+      calm = { state, since: Date.now() };
+      return busy;
+    }
+    const quietUntil = calm.since + (traffic.playing.size > 0 ? 5 * QUIET : QUIET);
     const sweptAt = askedAt - gauges("intray_last_sweep_age_seconds")[0] * 1000;
-    const quiet = traffic.playing.size > 0 ? 5 * QUIET : QUIET;
-    return sweptAt > calm.since + quiet && mailboxes.readSince(calm.since + quiet);
+    if (!(sweptAt > quietUntil)) return "the inbox has not been swept";
+    return mailboxes.readSince(quietUntil) ? "" : "a member has not read its mailbox";
   }
-  await until("all to settle", look, { signal, every: 250 });
+
+  async function look() {
+    awaited = await unsettled();
+    return !awaited;
+  }
+  await until("all to settle", look, { signal, every: 250 }).catch((error) => {
+    throw new Error(`${error.message}: ${awaited}`);
+  });
 }

@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from "node:child_process";
-import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm, stat } from "node:fs/promises";
 import { createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -11,8 +11,22 @@ const script = fileURLToPath(new URL("mailstack.sh", import.meta.url));
 const run = (command, ...args) => promisify(execFile)(command, args.map(String), { env: serverEnv });
 
 const QUEUES = ["incoming", "active", "deferred"];
-const filesIn = async (folder) =>
-  (await readdir(folder, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile()).length;
+
+/**
+ * Postfix sets a queue file's execute bit when it accepts the mail. A stop can leave a file without it for good. One
+ * that is gone by now may have moved to a queue that was already read, so it counts.
+ */
+const isAccepted = (path) =>
+  stat(path).then(
+    (file) => file.isFile() && Boolean(file.mode & 0o100),
+    () => true,
+  );
+
+async function mailIn(folder) {
+  const names = await readdir(folder, { recursive: true });
+  const accepted = await Promise.all(names.map((name) => isAccepted(`${folder}/${name}`)));
+  return names.filter((_, at) => accepted[at]);
+}
 
 /** A client that reaches a mailbox directly, not through the proxy. */
 export async function logIn(port, user, pass) {
@@ -87,9 +101,8 @@ export async function startMailstackServers({ address, password, introspectionUr
         const files = (await readdir(inbox)).filter((name) => /^dovecot(-uidlist|\.index|\.list\.index)/.test(name));
         for (const name of files) await rm(`${inbox}/${name}`, { force: true });
       },
-      /** Whether Postfix has mail that it has yet to deliver. */
-      hasQueue: async () =>
-        (await Promise.all(QUEUES.map((name) => filesIn(`${directory}/queue/${name}`)))).some(Boolean),
+      /** The queue files of the mail that Postfix has accepted, and has yet to deliver. */
+      queued: async () => (await Promise.all(QUEUES.map((name) => mailIn(`${directory}/queue/${name}`)))).flat(),
       tls: {
         caFile: `${directory}/cert.pem`,
         ca: await readFile(`${directory}/cert.pem`),

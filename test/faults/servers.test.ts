@@ -1,0 +1,44 @@
+// What the harness relies on in its mail servers.
+
+import { writeFile } from "node:fs/promises";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { realServers, startMailstack } from "../support/mail-servers.ts";
+import { logIn } from "../support/mailstack.ts";
+import { persist, until } from "./patience.ts";
+
+async function started() {
+  const servers = await startMailstack();
+  onTestFinished(servers.stop);
+  return servers;
+}
+
+describe.runIf(realServers)("the harness's mail servers", { timeout: 120_000 }, () => {
+  test("Postfix's queue has the mail that waits, and not a file that a stop left half made", async () => {
+    const servers = await started();
+    await writeFile(`${servers.directory}/queue/incoming/612808.9241`, "", { mode: 0o600 });
+    expect(await servers.queued()).toEqual([]);
+
+    // Postfix needs Dovecot to greet a client, so the sender connects first.
+    const envelope = { from: "grok@agents.test", to: [servers.address] };
+    await servers.send("Subject: One\n\nOne", envelope);
+    await until("the first mail to go", async () => (await servers.queued()).length === 0);
+    await servers.halt("dovecot");
+    await servers.send("Subject: Two\n\nTwo", envelope);
+    await until("the second mail to wait", async () => (await servers.queued()).length === 1);
+
+    await persist("Dovecot to start", () => servers.resume("dovecot"));
+    await until("both to arrive", async () => (await servers.mailFor(servers.address)).length >= 2);
+    await until("the queue to empty", async () => (await servers.queued()).length === 0);
+  });
+
+  test("a busy session does not outlive Dovecot", async () => {
+    const servers = await started();
+    const client = await logIn(servers.tls.ports.imap, servers.address, "pass");
+    await client.mailboxOpen("INBOX");
+    await servers.halt("dovecot");
+    // Left to itself, it would be served for 30 s.
+    await expect
+      .poll(() => client.status("Junk", { messages: true }).catch(() => false), { timeout: 20_000 })
+      .toBe(false);
+  });
+});
