@@ -14,13 +14,9 @@ export type Settlement = Pick<Row, "reason"> & { fate: Fate } & Partial<
   >;
 
 const HEAD = "latest fate";
-/** About as many mails as one transaction applies. */
-const LOOK_AHEAD = 100;
 
 export class InboxQueries extends Queries {
   readonly #facts = new FactQueries(this.session);
-  /** As far as this transaction has looked, no mail before this id is deferred. Null once it knows of one. */
-  #clearBefore: number | null = 0;
 
   async add(rows: Pick<Row, "blob" | "digest" | "size" | "storedBytes" | "origin" | "arrivedAt">[]): Promise<void> {
     const { inbox } = this.tables;
@@ -98,7 +94,6 @@ export class InboxQueries extends Queries {
     deferral: Pick<Row, "from" | "subject" | "reason" | "retryAt" | "deferredAt">,
   ): Promise<void> {
     const { inbox } = this.tables;
-    this.#clearBefore = null;
     await this.db
       .update(inbox)
       .set({ ...deferral, tries: 0 })
@@ -107,22 +102,14 @@ export class InboxQueries extends Queries {
 
   /** When the sender's earliest deferred mail before `id` is tried again, if it has one. */
   async deferredBefore(id: number, from: string): Promise<Date | null> {
-    // PostgreSQL reads all waiting mail to answer, which a long backlog cannot afford for each of its mails.
-    if (this.#clearBefore !== null && id > this.#clearBefore) {
-      this.#clearBefore = (await this.#firstRetry(id + LOOK_AHEAD)) ? null : id + LOOK_AHEAD;
-    }
-    return this.#clearBefore === null ? this.#firstRetry(id, from) : null;
-  }
-
-  async #firstRetry(before: number, from?: string): Promise<Date | null> {
     const { inbox } = this.tables;
-    const earliest = await this.prepared(inbox, "first retry", { id: before, from }, ({ id, from }) => {
-      const sender = from === undefined ? undefined : eq(inbox.from, from);
-      return this.db
+    // Only mail with no fate has a retry time, and asking for one lets the small index of deferred mail answer.
+    const earliest = await this.prepared(inbox, "deferred before", { id, from }, ({ id, from }) =>
+      this.db
         .select({ at: min(inbox.retryAt) })
         .from(inbox)
-        .where(and(isNull(inbox.fate), isNull(inbox.seq), lt(inbox.id, id), sender));
-    });
+        .where(and(isNotNull(inbox.retryAt), eq(inbox.from, from), lt(inbox.id, id))),
+    );
     return only(earliest).at;
   }
 

@@ -212,6 +212,7 @@ export function defineTables(kit: Kit) {
       index("inbox_fingerprint").on(row.fingerprint),
       index("inbox_member").on(row.member, row.arrivedAt),
       index("inbox_message_id").on(row.messageId),
+      index("inbox_deferred").on(row.retryAt).where(sql`retry_at is not null`),
     ],
   );
 

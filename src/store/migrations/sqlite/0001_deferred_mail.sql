@@ -1,0 +1,1 @@
+CREATE INDEX `inbox_deferred` ON `inbox` (`retry_at`) WHERE retry_at is not null;

@@ -1,0 +1,88 @@
+// A list that the first release stored opens whole.
+
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { drizzle as onSqlite } from "drizzle-orm/better-sqlite3";
+import { migrate as migrateSqlite } from "drizzle-orm/better-sqlite3/migrator";
+import { drizzle as onPostgres } from "drizzle-orm/node-postgres";
+import { migrate as migratePostgres } from "drizzle-orm/node-postgres/migrator";
+import pg from "pg";
+import { expect } from "vitest";
+import { isPostgres, openDatabase } from "../../src/store/open.ts";
+import { tableShapes } from "../../src/store/table-shapes.ts";
+import { newDatabase } from "../support/databases.ts";
+import { test } from "../support/office.ts";
+
+/** The bare driver, which migrates nothing unless it is told to. */
+async function connect(url) {
+  if (!isPostgres(url)) {
+    const file = new Sqlite(url);
+    return {
+      dialect: "sqlite",
+      rows: async (query) => file.prepare(query).all(),
+      run: async (query, values) => file.prepare(query.replace(/\$\d+/g, "?")).run(values),
+      migrate: async (migrationsFolder) => migrateSqlite(onSqlite(file), { migrationsFolder }),
+      close: async () => file.close(),
+    };
+  }
+  const client = new pg.Client(url);
+  await client.connect();
+  return {
+    dialect: "postgres",
+    rows: async (query) => (await client.query(query)).rows,
+    run: (query, values) => client.query(query, values),
+    migrate: (migrationsFolder) =>
+      migratePostgres(onPostgres(client), { migrationsFolder, migrationsSchema: "public" }),
+    close: () => client.end(),
+  };
+}
+
+async function rowsIn(database) {
+  const rows = {};
+  for (const { name, key } of tableShapes) {
+    rows[name] = await database.rows(`select * from ${name} order by ${key.map((part) => `"${part.name}"`)}`);
+  }
+  return rows;
+}
+
+/** Gives the database the first migration alone, and says how many there are in all. */
+async function migrateOnce(database, folder) {
+  cpSync(new URL(`../../src/store/migrations/${database.dialect}`, import.meta.url), folder, { recursive: true });
+  const path = join(folder, "meta/_journal.json");
+  const journal = JSON.parse(readFileSync(path, "utf8"));
+  writeFileSync(path, JSON.stringify({ ...journal, entries: journal.entries.slice(0, 1) }));
+  await database.migrate(folder);
+  return journal.entries.length;
+}
+
+test("a list in the first schema is migrated with every row, and its deferred mail still comes first", async ({
+  office,
+}) => {
+  const task = await office.muse.add("Cut a film", { assignTo: "grok" });
+  await office.grok.reply(await office.grok.nextCard(task), "review: Cut, link below");
+  const [from, retryAt] = ["grok@agents.test", office.now()];
+  await office.arrive("Subject: Later\r\n\r\nLater");
+  await office.gateway.store.transaction((tx) => tx.inbox.defer(2, { from, retryAt }));
+  const current = await connect(office.database);
+  const stored = await rowsIn(current);
+  await current.close();
+  expect(stored.inbox).toHaveLength(2);
+
+  const url = isPostgres(office.database) ? await newDatabase(office.database) : join(office.folder, "old.db");
+  const old = await connect(url);
+  const migrations = await migrateOnce(old, join(office.folder, "migrations"));
+  for (const [table, rows] of Object.entries(stored)) {
+    for (const row of rows) {
+      const [columns, values] = [Object.keys(row).map((name) => `"${name}"`), Object.values(row)];
+      await old.run(`insert into ${table} (${columns}) values (${values.map((_, at) => `$${at + 1}`)})`, values);
+    }
+  }
+
+  const store = await openDatabase(url);
+  expect(await store.read((tx) => tx.inbox.deferredBefore(3, from))).toEqual(retryAt);
+  await store.close();
+  expect(await old.rows("select hash from __drizzle_migrations")).toHaveLength(migrations);
+  expect(await rowsIn(old)).toEqual(stored);
+  await old.close();
+});
