@@ -28,6 +28,12 @@ describe.runIf(realServers)("the built program on Dovecot and Postfix", () => {
     expect(bites["new UIDVALIDITY and UIDs"].renumbered, shown).toBe(1);
   });
 
+  test("loses nothing in Junk, if that is shut while the inbox is read", { timeout }, async ({ signal }) => {
+    const only = "Junk does not open";
+    const report = await runFaults(databaseKinds[0], { seed: 3, mails: 100, faults: 1, only, signal });
+    expect(report.passed, summary(report)).toBe(true);
+  });
+
   test("each check finds a loss that is planted for it", { timeout }, async ({ signal }) => {
     const report = await runFaults(databaseKinds[0], { seed: 1, mails: 0, faults: 0, plant: true, signal });
     const missed = report.planted.filter(({ caughtAs }) => !caughtAs);

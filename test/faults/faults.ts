@@ -6,9 +6,13 @@ import { persist } from "./patience.ts";
 
 /** More than the tries that a mail gets before it is blamed for killing the process. */
 const KILLS_IN_A_ROW = 6;
+/** Enough that the program's next pause outlasts a sweep of the inbox. */
+const REFUSALS_IN_A_ROW = 4;
 
 const MAIL_COMES = { side: "server", pattern: /BODY\[\]/ };
 const OPENING = /^(\w+) EXAMINE/;
+const OPENING_JUNK = /^(\w+) EXAMINE "?Junk/;
+const tryLater = ([, tag]) => `${tag} NO [UNAVAILABLE] Try again later\r\n`;
 const CARD_GOES = { side: "client", pattern: /^Message-ID:/im };
 const CARD_ACCEPTED = { side: "server", pattern: /^250 .*queued as (\w+)/m };
 
@@ -134,11 +138,22 @@ export const faults = {
     weight: 1,
     async cause({ site, chance, spring, strike }) {
       const pattern = chance.pick([/^(\w+) UID FETCH .*BODY/, /^(\w+) UID FETCH .*SIZE/, OPENING]);
-      const words = ([, tag]) => `${tag} NO [UNAVAILABLE] Try again later\r\n`;
       // While mail keeps coming, only a new connection opens the folder.
       if (pattern === OPENING) site.servers.imap.reset();
-      await spring("imap", { side: "client", pattern, how: "answer", words });
+      await spring("imap", { side: "client", pattern, how: "answer", words: tryLater });
       strike();
+    },
+  },
+  "Junk does not open": {
+    weight: 0,
+    slow: true,
+    async cause({ site, spring, strike }) {
+      site.servers.imap.reset();
+      for (let refused = 0; refused < REFUSALS_IN_A_ROW; refused++) {
+        await spring("imap", { side: "client", pattern: OPENING_JUNK, how: "answer", words: tryLater });
+        strike();
+      }
+      return { refusals: REFUSALS_IN_A_ROW };
     },
   },
   "SMTP cut": breaking("smtp", "cut"),

@@ -4,8 +4,9 @@ import { until } from "./patience.ts";
 const QUIET = 2000;
 
 /**
- * Waits until nothing more will happen: the program and Postfix have empty queues, the inbox has been swept, the
- * members have read their mail, and all that has held for a while. A story that still waits then has lost something.
+ * Waits until nothing more will happen: the program and Postfix have empty queues, the inbox and Junk have been
+ * read, the members have read their mail, and all that has held for a while. A story that still waits then has lost
+ * something.
  */
 export async function settle({ site, http, ledger, mailboxes, traffic, signal }) {
   let calm = null;
@@ -29,7 +30,8 @@ export async function settle({ site, http, ledger, mailboxes, traffic, signal })
       (depths.some(Boolean) && `the program's queues hold ${depths.join(", ")}`) ||
       (queued.length > 0 && `Postfix holds ${queued.length} mails, such as ${queued[0]}`) ||
       (ledger.mails.some(({ at }) => !at) && "a member's mail is not yet accepted") ||
-      (state !== calm?.state && "mail or writes still come");
+      (state !== calm?.state && "mail or writes still come") ||
+      ((await hasUnreadJunk(site)) && "Junk has not been read to its end");
     if (busy) {
       calm = { state, since: Date.now() };
       return busy;
@@ -47,4 +49,14 @@ export async function settle({ site, http, ledger, mailboxes, traffic, signal })
   await until("all to settle", look, { signal, every: 250 }).catch((error) => {
     throw new Error(`${error.message}: ${awaited}`);
   });
+}
+
+/** Junk has a connection of its own, which may be in a long pause after faults while the inbox is swept. */
+async function hasUnreadJunk(site) {
+  const newest = await site.servers.asOwner(async (client) => {
+    const { exists } = await client.mailboxOpen("Junk", { readOnly: true });
+    return exists ? (await client.fetchOne("*", { uid: true })).uid : 0;
+  });
+  const [position] = await site.sql("select uid from positions where folder = 'Junk'");
+  return newest > Number(position?.uid ?? 0);
 }

@@ -54,16 +54,20 @@ export async function openSite(kind, ledger, closers) {
       site.server = null;
       await server?.stop("SIGKILL");
     },
-    /** Behind the program's back. */
+    /** Behind the program's back. Gives the rows, if it is a query. */
     async sql(statement) {
       if (!site.onPostgres) {
         const file = new Sqlite(database.url);
-        file.exec(statement).close();
-        return;
+        try {
+          const prepared = file.prepare(statement);
+          return prepared.reader ? prepared.all() : void prepared.run();
+        } finally {
+          file.close();
+        }
       }
       const client = new pg.Client(database.url).on("error", () => {});
       await client.connect();
-      await client.query(statement).finally(() => client.end());
+      return (await client.query(statement).finally(() => client.end())).rows;
     },
     /** Copies the logs, the mailboxes and the database to a new folder, with `findings` as JSON. */
     async keep(findings) {
