@@ -26,9 +26,7 @@ export async function writeBlobs<Item extends { bytes: Uint8Array }>(
   for (const chunk of stored.flatMap(chunksOf)) {
     if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) {
       await store.transaction((tx) => tx.blobs.write(batch, now));
-      await store.giveWay();
       await store.catchUp();
-      await store.giveWay();
       batch = [];
       size = 0;
     }
@@ -75,6 +73,10 @@ export async function* streamBlob(store: Store, blob: string): AsyncGenerator<Bu
 export async function readBlob(store: Store, blob: string, first?: Buffer): Promise<Buffer> {
   if (first && first.length < limits.chunkBytes) return first;
   const pieces: Buffer[] = [];
-  for await (const bytes of streamBlob(store, blob)) pieces.push(bytes);
+  for await (const bytes of streamBlob(store, blob)) {
+    pieces.push(bytes);
+    // On PostgreSQL each chunk slows the round trips of whoever holds the write lock, and writers would pile up.
+    if (bytes.length === limits.chunkBytes) await store.giveWay();
+  }
   return joined(pieces);
 }

@@ -113,7 +113,9 @@ class PostgresStore implements Store {
   }
 
   // The server does its copying in a process of its own.
-  async catchUp(): Promise<void> {}
+  catchUp(): Promise<void> {
+    return this.giveWay();
+  }
 
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     return this.#run(BEGIN_READ, work);

@@ -112,9 +112,11 @@ class SqliteStore implements Store {
   }
 
   // Left to itself, SQLite copies its log into the file 4 MB at a time, in a commit that holds up every request.
-  catchUp(): Promise<void> {
+  async catchUp(): Promise<void> {
+    await this.giveWay();
     // SQLite ignores a failure of its own copying too: all is safe in the log, and the next write may still fit there.
-    return this.#turns.take(() => void this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
+    await this.#turns.take(() => this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
+    await this.giveWay();
   }
 
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {

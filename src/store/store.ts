@@ -11,7 +11,7 @@ export type Store = {
   keepsOthersWaiting(): Promise<boolean>;
   /** For long work to call between its transactions. Those who wait go first. */
   giveWay(): Promise<void>;
-  /** For a large write to call between its parts, so that the database's own copying is done in parts too. */
+  /** `giveWay` for the parts of a large write. The database's own copying is then done in parts too. */
   catchUp(): Promise<void>;
   /** Sees one consistent state. */
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
