@@ -50,11 +50,10 @@ function fileSizeLimit() {
   function limit(bytes) {
     const owner = statSync(`/proc/${writer}`, { throwIfNoEntry: false });
     if (!owner) return;
-    const children = () => readFileSync(`/proc/${writer}/task/${writer}/children`, "utf8").match(/\d+/g) ?? [];
     const set = (pid) =>
       spawnSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`], { uid: owner.uid, gid: owner.gid });
     set(writer);
-    children().forEach(set);
+    childrenOf(writer).forEach(set);
   }
   return {
     means: "a limit on file size, since mounting was refused",
@@ -65,4 +64,14 @@ function fileSizeLimit() {
     },
     free: () => limit("unlimited"),
   };
+}
+
+/** None if the process has ended, as PostgreSQL may at any moment on a full disk. */
+function childrenOf(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? [];
+  } catch (error) {
+    if (error.code === "ENOENT" || error.code === "ESRCH") return [];
+    throw error;
+  }
 }

@@ -32,6 +32,7 @@ describe.runIf(realServers)("the built program on Dovecot and Postfix", () => {
     const only = "Junk does not open";
     const report = await runFaults(databaseKinds[0], { seed: 3, mails: 100, faults: 1, only, signal });
     expect(report.passed, summary(report)).toBe(true);
+    expect(report.bites[only]["mails waiting in Junk"], summary(report)).toBeGreaterThan(0);
   });
 
   test("each check finds a loss that is planted for it", { timeout }, async ({ signal }) => {

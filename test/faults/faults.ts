@@ -6,8 +6,8 @@ import { persist } from "./patience.ts";
 
 /** More than the tries that a mail gets before it is blamed for killing the process. */
 const KILLS_IN_A_ROW = 6;
-/** Enough that the program's next pause outlasts a sweep of the inbox. */
-const REFUSALS_IN_A_ROW = 4;
+/** Enough to bring the program to its longest pause. */
+const REFUSALS_IN_A_ROW = 5;
 
 const MAIL_COMES = { side: "server", pattern: /BODY\[\]/ };
 const OPENING = /^(\w+) EXAMINE/;
@@ -153,7 +153,7 @@ export const faults = {
         await spring("imap", { side: "client", pattern: OPENING_JUNK, how: "answer", words: tryLater });
         strike();
       }
-      return { refusals: REFUSALS_IN_A_ROW };
+      return { "mails waiting in Junk": await site.unreadJunk() };
     },
   },
   "SMTP cut": breaking("smtp", "cut"),

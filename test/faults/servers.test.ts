@@ -1,10 +1,11 @@
 // What the harness relies on in its mail servers.
 
-import { writeFile } from "node:fs/promises";
+import { rename, utimes, writeFile } from "node:fs/promises";
+import { basename } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { realServers, startMailstack } from "../support/mail-servers.ts";
 import { logIn } from "../support/mailstack.ts";
-import { persist, until } from "./patience.ts";
+import { PATIENCE, persist, until } from "./patience.ts";
 
 async function started() {
   const servers = await startMailstack();
@@ -12,7 +13,7 @@ async function started() {
   return servers;
 }
 
-describe.runIf(realServers)("the harness's mail servers", { timeout: 120_000 }, () => {
+describe.runIf(realServers)("the harness's mail servers", { timeout: 2 * PATIENCE }, () => {
   test("Postfix's queue has the mail that waits, and not a file that a stop left half made", async () => {
     const servers = await started();
     await writeFile(`${servers.directory}/queue/incoming/612808.9241`, "", { mode: 0o600 });
@@ -29,6 +30,26 @@ describe.runIf(realServers)("the harness's mail servers", { timeout: 120_000 }, 
     await persist("Dovecot to start", () => servers.resume("dovecot"));
     await until("both to arrive", async () => (await servers.mailFor(servers.address)).length >= 2);
     await until("the queue to empty", async () => (await servers.queued()).length === 0);
+  });
+
+  test("Postfix takes up a mail that it has put back, though no other mail comes", async () => {
+    const servers = await started();
+    const envelope = { from: "grok@agents.test", to: [servers.address] };
+    await servers.send("Subject: One\n\nOne", envelope);
+    await until("the first mail to go", async () => (await servers.queued()).length === 0);
+    await servers.halt("dovecot");
+    await servers.send("Subject: Two\n\nTwo", envelope);
+    await servers.halt("postfix");
+
+    // As Postfix does with a mail that it finds locked, but for three seconds and not sixty.
+    const queue = `${servers.directory}/queue`;
+    const [name] = await servers.queued();
+    const [file, later] = [`${queue}/incoming/${basename(name)}`, new Date(Date.now() + 3000)];
+    await rename(`${queue}/${name}`, file);
+    await utimes(file, later, later);
+    for (const server of ["dovecot", "postfix"]) await persist(`${server} to start`, () => servers.resume(server));
+    await until("both to arrive", async () => (await servers.mailFor(servers.address)).length >= 2);
+    await expect.poll(servers.queued).toEqual([]);
   });
 
   test("a busy session does not outlive Dovecot", async () => {

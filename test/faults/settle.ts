@@ -31,7 +31,8 @@ export async function settle({ site, http, ledger, mailboxes, traffic, signal })
       (queued.length > 0 && `Postfix holds ${queued.length} mails, such as ${queued[0]}`) ||
       (ledger.mails.some(({ at }) => !at) && "a member's mail is not yet accepted") ||
       (state !== calm?.state && "mail or writes still come") ||
-      ((await hasUnreadJunk(site)) && "Junk has not been read to its end");
+      // Junk has a connection of its own, which may be in a long pause after faults while the inbox is swept.
+      ((await site.unreadJunk()) > 0 && "Junk has not been read to its end");
     if (busy) {
       calm = { state, since: Date.now() };
       return busy;
@@ -49,14 +50,4 @@ export async function settle({ site, http, ledger, mailboxes, traffic, signal })
   await until("all to settle", look, { signal, every: 250 }).catch((error) => {
     throw new Error(`${error.message}: ${awaited}`);
   });
-}
-
-/** Junk has a connection of its own, which may be in a long pause after faults while the inbox is swept. */
-async function hasUnreadJunk(site) {
-  const newest = await site.servers.asOwner(async (client) => {
-    const { exists } = await client.mailboxOpen("Junk", { readOnly: true });
-    return exists ? (await client.fetchOne("*", { uid: true })).uid : 0;
-  });
-  const [position] = await site.sql("select uid from positions where folder = 'Junk'");
-  return newest > Number(position?.uid ?? 0);
 }

@@ -9,7 +9,7 @@ import { AUTHSERV_ID } from "../support/mail.ts";
 import { startMailstack } from "../support/mail-servers.ts";
 import { install } from "../support/program.ts";
 import { openDisk } from "./disk.ts";
-import { PATIENCE } from "./patience.ts";
+import { PATIENCE, persist } from "./patience.ts";
 
 /** `kind` is one of `databaseKinds`. What must be undone is pushed on `closers`. */
 export async function openSite(kind, ledger, closers) {
@@ -69,6 +69,16 @@ export async function openSite(kind, ledger, closers) {
       await client.connect();
       return (await client.query(statement).finally(() => client.end())).rows;
     },
+    /** How many mails in Junk lie past the program's position. */
+    unreadJunk: () =>
+      persist("a look at Junk", async () => {
+        const uids = await servers.asOwner(async (client) => {
+          await client.mailboxOpen("Junk", { readOnly: true });
+          return client.search({ all: true }, { uid: true });
+        });
+        const [position] = await site.sql("select uid from positions where folder = 'Junk'");
+        return uids.filter((uid) => uid > Number(position?.uid ?? 0)).length;
+      }),
     /** Copies the logs, the mailboxes and the database to a new folder, with `findings` as JSON. */
     async keep(findings) {
       await site.kill();

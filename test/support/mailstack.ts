@@ -22,9 +22,10 @@ const isAccepted = (path) =>
     () => true,
   );
 
-async function mailIn(folder) {
-  const names = await readdir(folder, { recursive: true });
-  const accepted = await Promise.all(names.map((name) => isAccepted(`${folder}/${name}`)));
+/** Paths from `root`, the queue's folder. */
+async function mailIn(root, queue) {
+  const names = (await readdir(`${root}/${queue}`, { recursive: true })).map((name) => `${queue}/${name}`);
+  const accepted = await Promise.all(names.map((name) => isAccepted(`${root}/${name}`)));
   return names.filter((_, at) => accepted[at]);
 }
 
@@ -102,7 +103,7 @@ export async function startMailstackServers({ address, password, introspectionUr
         for (const name of files) await rm(`${inbox}/${name}`, { force: true });
       },
       /** The queue files of the mail that Postfix has accepted, and has yet to deliver. */
-      queued: async () => (await Promise.all(QUEUES.map((name) => mailIn(`${directory}/queue/${name}`)))).flat(),
+      queued: async () => (await Promise.all(QUEUES.map((name) => mailIn(`${directory}/queue`, name)))).flat(),
       tls: {
         caFile: `${directory}/cert.pem`,
         ca: await readFile(`${directory}/cert.pem`),
