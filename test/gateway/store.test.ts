@@ -69,6 +69,25 @@ test("a query is right for lists of more lengths than statements are kept", asyn
   });
 });
 
+test.for([1, 100, 101, 102, 249])(
+  "mail %i of a backlog is deferred for all later ones",
+  async (deferred, { office }) => {
+    const { store } = office.gateway;
+    const [from, retryAt] = ["grok@agents.test", office.now()];
+    const ids = Array.from({ length: 250 }, (_, n) => n + 1);
+    await office.intake.store(
+      ids.map((id) => ({ raw: Buffer.from(`${id}`), size: 3, arrivedAt: retryAt, origin: "inbox" })),
+    );
+    await store.transaction((tx) => tx.inbox.defer(deferred, { from, retryAt }));
+    await store.read(async (tx) => {
+      for (const id of ids) {
+        expect(await tx.inbox.deferredBefore(id, from)).toEqual(id > deferred ? retryAt : null);
+        expect(await tx.inbox.deferredBefore(id, "sam@people.test")).toBeNull();
+      }
+    });
+  },
+);
+
 test("a deferred mail holds up its sender's later mail alone, until it has a fate", async ({ office }) => {
   const { store } = office.gateway;
   const [from, retryAt] = ["grok@agents.test", office.now()];
