@@ -13,18 +13,23 @@ async function started() {
   return servers;
 }
 
+/** Leaves Dovecot halted, with one mail delivered and one in Postfix. */
+async function strandSecondMail(servers) {
+  // Postfix needs Dovecot to greet a client, so the sender connects first.
+  const envelope = { from: "grok@agents.test", to: [servers.address] };
+  await servers.send("Subject: One\n\nOne", envelope);
+  await until("the first mail to go", async () => (await servers.queued()).length === 0);
+  await servers.halt("dovecot");
+  await servers.send("Subject: Two\n\nTwo", envelope);
+}
+
 describe.runIf(realServers)("the harness's mail servers", { timeout: 2 * PATIENCE }, () => {
   test("Postfix's queue has the mail that waits, and not a file that a stop left half made", async () => {
     const servers = await started();
     await writeFile(`${servers.directory}/queue/incoming/612808.9241`, "", { mode: 0o600 });
     expect(await servers.queued()).toEqual([]);
 
-    // Postfix needs Dovecot to greet a client, so the sender connects first.
-    const envelope = { from: "grok@agents.test", to: [servers.address] };
-    await servers.send("Subject: One\n\nOne", envelope);
-    await until("the first mail to go", async () => (await servers.queued()).length === 0);
-    await servers.halt("dovecot");
-    await servers.send("Subject: Two\n\nTwo", envelope);
+    await strandSecondMail(servers);
     await until("the second mail to wait", async () => (await servers.queued()).length === 1);
 
     await persist("Dovecot to start", () => servers.resume("dovecot"));
@@ -34,11 +39,7 @@ describe.runIf(realServers)("the harness's mail servers", { timeout: 2 * PATIENC
 
   test("Postfix takes up a mail that it has put back, though no other mail comes", async () => {
     const servers = await started();
-    const envelope = { from: "grok@agents.test", to: [servers.address] };
-    await servers.send("Subject: One\n\nOne", envelope);
-    await until("the first mail to go", async () => (await servers.queued()).length === 0);
-    await servers.halt("dovecot");
-    await servers.send("Subject: Two\n\nTwo", envelope);
+    await strandSecondMail(servers);
     await servers.halt("postfix");
 
     // As Postfix does with a mail that it finds locked, but for three seconds and not sixty.
