@@ -23,12 +23,13 @@ import { newDatabase } from "./databases.ts";
 import { startDns } from "./dkim.ts";
 import { AUTHSERV_ID } from "./mail.ts";
 import { startInProcess } from "./mail-servers.ts";
-import { withStaff } from "./staff.ts";
+import { member, withStaff } from "./staff.ts";
 
 export const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 export const MB = 1024 * 1024;
 
-export async function openOffice({ rate = null } = {}) {
+/** To open on a list that exists, give its `database` and its `members`, each as `{ name, token, emails }`. */
+export async function openOffice({ rate = null, database: given = null, members = null } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "intray-"));
   const [servers, dns] = await Promise.all([startInProcess(), startDns()]);
   const path = join(folder, "intray.db");
@@ -36,7 +37,7 @@ export async function openOffice({ rate = null } = {}) {
   let time = Date.parse("2027-01-04T09:00:00Z");
   const now = () => new Date(time);
   const log = createLog("info", { write: (line) => logged.push(line) });
-  const database = process.env.DATABASE === "postgres" ? await newDatabase(inject("postgres")) : path;
+  const database = given ?? (process.env.DATABASE === "postgres" ? await newDatabase(inject("postgres")) : path);
   const gateway = {
     store: await openDatabase(database),
     reader: createReader(dns.server),
@@ -110,7 +111,9 @@ export async function openOffice({ rate = null } = {}) {
       rmSync(folder, { recursive: true });
     },
   };
-  return withStaff(office, (await addFirstOwner(gateway, [])).token);
+  if (!members) return withStaff(office, (await addFirstOwner(gateway, [])).token);
+  for (const one of members) office[one.name] = member(office, one);
+  return office;
 }
 
 export const test = base.extend({
