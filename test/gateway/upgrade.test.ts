@@ -2,49 +2,12 @@
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
-import { drizzle as onSqlite } from "drizzle-orm/better-sqlite3";
-import { migrate as migrateSqlite } from "drizzle-orm/better-sqlite3/migrator";
-import { drizzle as onPostgres } from "drizzle-orm/node-postgres";
-import { migrate as migratePostgres } from "drizzle-orm/node-postgres/migrator";
-import pg from "pg";
 import { expect } from "vitest";
 import { isPostgres, openDatabase } from "../../src/store/open.ts";
 import { tableShapes } from "../../src/store/table-shapes.ts";
+import { columnsIn, connect, rowsIn } from "../support/bare-driver.ts";
 import { newDatabase } from "../support/databases.ts";
 import { test } from "../support/office.ts";
-
-/** The bare driver, which migrates nothing unless it is told to. */
-async function connect(url) {
-  if (!isPostgres(url)) {
-    const file = new Sqlite(url);
-    return {
-      dialect: "sqlite",
-      rows: async (query) => file.prepare(query).all(),
-      run: async (query, values) => file.prepare(query.replace(/\$\d+/g, "?")).run(values),
-      migrate: async (migrationsFolder) => migrateSqlite(onSqlite(file), { migrationsFolder }),
-      close: async () => file.close(),
-    };
-  }
-  const client = new pg.Client(url);
-  await client.connect();
-  return {
-    dialect: "postgres",
-    rows: async (query) => (await client.query(query)).rows,
-    run: (query, values) => client.query(query, values),
-    migrate: (migrationsFolder) =>
-      migratePostgres(onPostgres(client), { migrationsFolder, migrationsSchema: "public" }),
-    close: () => client.end(),
-  };
-}
-
-async function rowsIn(database) {
-  const rows = {};
-  for (const { name, key } of tableShapes) {
-    rows[name] = await database.rows(`select * from ${name} order by ${key.map((part) => `"${part.name}"`)}`);
-  }
-  return rows;
-}
 
 /** Gives the database the first migration alone, and says how many there are in all. */
 async function migrateOnce(database, folder) {
@@ -64,16 +27,17 @@ test("a list in the first schema is migrated with every row, and its deferred ma
   const [from, retryAt] = ["grok@agents.test", office.now()];
   await office.arrive("Subject: Later\r\n\r\nLater");
   await office.gateway.store.transaction((tx) => tx.inbox.defer(2, { from, retryAt }));
-  const current = await connect(office.database);
-  const stored = await rowsIn(current);
-  await current.close();
-  expect(stored.inbox).toHaveLength(2);
 
   const url = isPostgres(office.database) ? await newDatabase(office.database) : join(office.folder, "old.db");
   const old = await connect(url);
   const migrations = await migrateOnce(old, join(office.folder, "migrations"));
-  for (const [table, rows] of Object.entries(stored)) {
-    for (const row of rows) {
+  const oldColumns = await columnsIn(old);
+  const current = await connect(office.database);
+  const stored = await rowsIn(current, oldColumns);
+  await current.close();
+  expect(stored.inbox).toHaveLength(2);
+  for (const { name: table } of tableShapes) {
+    for (const row of stored[table] ?? []) {
       const [columns, values] = [Object.keys(row).map((name) => `"${name}"`), Object.values(row)];
       await old.run(`insert into ${table} (${columns}) values (${values.map((_, at) => `$${at + 1}`)})`, values);
     }
@@ -83,6 +47,6 @@ test("a list in the first schema is migrated with every row, and its deferred ma
   expect(await store.read((tx) => tx.inbox.deferredBefore(3, from))).toEqual(retryAt);
   await store.close();
   expect(await old.rows("select hash from __drizzle_migrations")).toHaveLength(migrations);
-  expect(await rowsIn(old)).toEqual(stored);
+  expect(await rowsIn(old, oldColumns)).toEqual(stored);
   await old.close();
 });
