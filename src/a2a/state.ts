@@ -17,6 +17,8 @@ const stateOfStatus = {
 const stateOfReason = {
   approval: TaskState.TASK_STATE_INPUT_REQUIRED,
   silent: TaskState.TASK_STATE_INPUT_REQUIRED,
+  question: TaskState.TASK_STATE_INPUT_REQUIRED,
+  answered: TaskState.TASK_STATE_INPUT_REQUIRED,
   declined: TaskState.TASK_STATE_REJECTED,
   undeliverable: TaskState.TASK_STATE_FAILED,
   cancelled: TaskState.TASK_STATE_CANCELED,

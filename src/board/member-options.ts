@@ -13,6 +13,12 @@ const flags = [
   { value: "unsigned", label: "This person's mail has no signature, so a key alone may decide an approval" },
 ] as const;
 
+const plainChoices = [
+  { value: "", label: "Pass the turn, until it gives a command" },
+  { value: "true", label: "Always pass the turn, and its cards read as letters" },
+  { value: "false", label: "Never pass the turn" },
+];
+
 export function basicControls(form: Form, member?: MemberView): Html {
   return html`${form.line("name", "Name", { value: member?.name, required: true })}
     ${form.select("role", "Role", choices(roles), { value: member?.role, hint: "People decide approvals" })}
@@ -42,6 +48,8 @@ export function optionControls(form: Form, member: MemberView, members: MemberVi
     })}
     ${hidden({ "was.webhook": member.webhook ?? "" })}
     ${form.line("webhook", "Webhook", { value: member.webhook, hint: "Called whenever it would be mailed" })}
+    ${form.select("plain", "Its replies with no command", plainChoices, { value: `${member.plain ?? ""}` })}
+    ${form.line("atOnce", "Tasks at once", { value: member.atOnce?.toString(), hint: "Further cards wait. Empty is no limit" })}
     ${form.checks("flags", "Mail", [...flags], raised)}`;
 }
 
@@ -51,6 +59,8 @@ export function memberOptions(fields: Fields): object {
     takesWorkFrom: fields.text("givers") === "chosen" ? fields.all("takesWorkFrom") : null,
     requires: fields.all("requires"),
     defaultAssignee: fields.text("defaultAssignee") || null,
+    plain: fields.text("plain") ? fields.text("plain") === "true" : null,
+    atOnce: fields.text("atOnce").trim() ? Number(fields.text("atOnce")) : null,
     // Setting a webhook makes a new secret, so one that was left alone is not set again.
     ...(webhook !== fields.text("was.webhook") && { webhook: webhook || null }),
     ...Object.fromEntries(flags.map(({ value }) => [value, fields.all("flags").includes(value)])),

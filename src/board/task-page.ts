@@ -9,7 +9,7 @@ import type { Draft } from "./form.ts";
 import { page, refusedPage } from "./layout.ts";
 import { ago, facts, fileList, type Html, prose, taskLink, untrusted } from "./pieces.ts";
 import { briefFacts } from "./task-brief.ts";
-import { statusBadge, taskRow } from "./task-row.ts";
+import { statusBadge, taskRow, waitBadge } from "./task-row.ts";
 import { stepInForm } from "./task-step-in.ts";
 import { timeline } from "./task-timeline.ts";
 
@@ -30,7 +30,7 @@ export async function taskPage(c: Call, asked: string, draft?: Draft): Promise<R
   const content = html`
     <div id="heading" class="subject">
       <h1><span class="id">${id}</span> <span dir="auto">${task.title}</span></h1>
-      <p>${statusBadge(task)} ${holder} <span class="muted">${holder && "· "}${ago(task.movedAt, visit.now)}</span>
+      <p>${statusBadge(task)} ${waitBadge(task)} ${holder} <span class="muted">${holder && "· "}${ago(task.movedAt, visit.now)}</span>
         <a class="jump" href="#step-in">Step in</a></p>
     </div>
     ${playTheAgent(visit, task)}

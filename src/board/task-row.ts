@@ -14,6 +14,8 @@ export const standings = {
   declined: { label: "Declined", tone: "bad" },
   undeliverable: { label: "Undeliverable", tone: "bad" },
   silent: { label: "No answer", tone: "bad" },
+  question: { label: "Has a question", tone: "warn" },
+  answered: { label: "Answered", tone: "review" },
   cancelled: { label: "Cancelled", tone: "plain" },
 } as const satisfies Record<Status | Reason, { label: string; tone: Tone }>;
 
@@ -25,12 +27,16 @@ export function statusBadge({ status, reason }: Pick<Task, "status" | "reason">)
   return badge(label, tone);
 }
 
+export function waitBadge({ cardWaits }: Task): Html | false {
+  return cardWaits && badge("Card waits", "warn");
+}
+
 /** Under a heading that gives the status, only a reason needs a badge. */
 export function taskRow(task: Task, now: Date, { grouped }: { grouped: boolean }): Html {
   const id = taskId(task.id);
   return html`<li id="row-${id}"><a id="link-${id}" class="row" href="/tasks/${id}">
     <span class="id">${id}</span>
-    <span class="title"><span dir="auto">${task.title}</span> ${(!grouped || task.reason) && statusBadge(task)}</span>
+    <span class="title"><span dir="auto">${task.title}</span> ${(!grouped || task.reason) && statusBadge(task)} ${waitBadge(task)}</span>
     <span class="who">${isFree(task) ? html`<em>free to take</em>` : task.assignedTo.name}</span>
     ${ago(task.movedAt, now)}
   </a></li>`;
@@ -42,7 +48,7 @@ export function waitingRow({ task, said }: { task: Task; said: string }, now: Da
     <span class="id">${id}</span>
     <span class="title"><strong dir="auto">${task.title}</strong> ${statusBadge(task)}
       ${said && html`<span class="said" dir="auto">${cut(oneLine(said), EXCERPT)}</span>`}</span>
-    <span class="who">${task.movedBy && `from ${task.movedBy.name}`}</span>
+    <span class="who">${task.assignedBy && `from ${task.assignedBy.name}`}</span>
     ${ago(task.movedAt, now)}
   </a></li>`;
 }

@@ -38,16 +38,20 @@ export function timeline(steps: Step[], now: Date): Html {
     return html`<li id="step-${step.seq}" class="${at >= 0 ? "move" : ""}">
       <p><strong>${step.by?.name ?? GATEWAY_NAME}</strong> ${deed(step, moves[at - 1])}
         <span class="muted">${doors[step.via]} · ${ago(step.at, now)}</span></p>
-      ${step.note && html`<blockquote>${prose(step.note)}</blockquote>`}
-      ${step.report && reportFacts(step.report)}
-      ${fileList(step.files)}
+      ${step.turnOf ? html`<p class="muted">${step.note.split("\n", 1)}</p>` : words(step)}
       ${outcome.length > 0 && html`<ul class="sent">${outcome}</ul>`}
     </li>`;
   });
   return html`<ol class="timeline">${items}</ol>`;
 }
 
-function deed({ type, status, reason, decision, by, assignedTo }: Step, before: Step | undefined): string {
+/** A line that passes a turn repeats the notes above it, so it is shown without them. */
+function words({ note, report, files }: Step): Html {
+  return html`${note && html`<blockquote>${prose(note)}</blockquote>`}${report && reportFacts(report)}${fileList(files)}`;
+}
+
+function deed({ type, status, reason, decision, by, assignedTo, turnOf }: Step, before: Step | undefined): string {
+  if (turnOf) return `passed the turn to ${assignedTo.name}`;
   if (type === "approval") return decision === "approve" ? "approved the request" : "denied the request";
   if (type !== "status" || !by) return deeds[type];
   if (status === "done")

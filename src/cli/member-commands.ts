@@ -17,6 +17,8 @@ type Options = Printing & {
   webhook?: string | false;
   wakeOnTake?: boolean;
   unsigned?: boolean;
+  plain?: string | boolean;
+  atOnce?: string | false;
 };
 
 export function memberCommands(member: Command): void {
@@ -42,6 +44,7 @@ export function memberCommands(member: Command): void {
     .option("--no-default-assignee", "its mailed tasks that name nobody stay with it")
     .option("--no-webhook", "it is not called")
     .option("--no-wake-on-take", "its claims get no answer")
+    .option("--no-at-once", "any number of cards may be out to it")
     .option("--no-unsigned", "its approvals need a signature")
     .action(async (name: string, options: Options) => {
       const input = accepted(validate(memberChangeInput, inputOf(options)));
@@ -70,13 +73,21 @@ function withOptions(command: Command): Command {
     .option("--default-assignee <name>", "who gets its mailed tasks that name nobody")
     .option("--webhook <url>", "call this whenever it would be mailed about a task")
     .option("--wake-on-take", "answer its claim with a go-ahead, for an agent that runs only when mailed")
-    .option("--unsigned", "its mail has no signature, so a key alone may prove its approvals");
+    .option("--unsigned", "its mail has no signature, so a key alone may prove its approvals")
+    .option("--plain [when]", "true: its replies always pass the turn, and its cards have no commands; false; or auto")
+    .option("--no-plain", "its replies with no command never pass the turn")
+    .option("--at-once <tasks>", "how many tasks' cards may be out to it; further cards wait");
 }
 
-function inputOf({ json: _, email, takesWorkFrom, requires, defaultAssignee, webhook, ...rest }: Options): object {
+const plainWords: Record<string, boolean | null> = { true: true, false: false, auto: null };
+
+function inputOf(options: Options): object {
+  const { json: _, email, takesWorkFrom, requires, defaultAssignee, webhook, plain, atOnce, ...rest } = options;
   const list = (text: string | undefined): string[] | undefined => text?.split(/[\s,]+/).filter(Boolean);
   return {
     ...rest,
+    plain: Object.hasOwn(plainWords, `${plain}`) ? plainWords[`${plain}`] : plain,
+    atOnce: atOnce === false ? null : atOnce && Number(atOnce),
     webhook: webhook === false ? null : webhook,
     emails: email === false ? [] : email,
     takesWorkFrom: takesWorkFrom === false ? null : list(takesWorkFrom),
@@ -94,6 +105,8 @@ function row(member: MemberView): string[] {
     webhook && `webhook ${webhook}`,
     wakeOnTake && "woken on take",
     unsigned && "unsigned",
+    member.plain !== undefined && (member.plain ? "plain" : "commands only"),
+    member.atOnce && `${member.atOnce} at once`,
   ];
   return [name, role, emails?.join(", ") || "(no mail)", options.filter(Boolean).join("; ")];
 }

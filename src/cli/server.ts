@@ -68,6 +68,9 @@ export async function startServer(
   const renewal = servers?.renew && every(gateway, 30 * units.SECOND, "renew the access token", servers.renew);
   const smtp: MailServer = servers?.smtp ?? { host: "127.0.0.1", port: local?.port ?? 0, tls: "none" };
   const transport = createTransport(smtp);
+  const passTurnAfter = settings.INTRAY_PASS_TURN_AFTER;
+  // Timers are checked only after a sweep, so a short quiet time needs sweeps that are closer together.
+  const pollInterval = Math.min(settings.INTRAY_POLL_INTERVAL, Math.max((passTurnAfter ?? Infinity) / 5, units.SECOND));
 
   loops = startLoops(gateway, {
     health,
@@ -75,6 +78,7 @@ export async function startServer(
       address,
       authservId: account?.authservId ?? settings.INTRAY_AUTHSERV_ID ?? null,
       requireSigned: settings.INTRAY_REQUIRE_SIGNED,
+      passTurnAfter,
     },
     post: {
       address,
@@ -83,13 +87,14 @@ export async function startServer(
       rate: account ? account.sendRate : (settings.INTRAY_SEND_RATE ?? undefined),
       plusAddressing: settings.INTRAY_PLUS_ADDRESSING,
       publicUrl,
+      turnsPass: passTurnAfter !== null,
     },
     webhooks: createWebhooks(settings.INTRAY_WEBHOOK_ALLOW_PRIVATE),
     // Local mail is stored as it comes, so there is never any left to sweep.
     startReading: () =>
       servers
-        ? readMailbox(gateway, { server: servers.imap, intake, pollInterval: settings.INTRAY_POLL_INTERVAL, log })
-        : every(gateway, Math.min(settings.INTRAY_POLL_INTERVAL, units.SECOND), "sweep", () => intake.swept(now())),
+        ? readMailbox(gateway, { server: servers.imap, intake, pollInterval, log })
+        : every(gateway, Math.min(pollInterval, units.SECOND), "sweep", () => intake.swept(now())),
     keepMail: settings.INTRAY_KEEP_MAIL,
     patience: { claimTtl: settings.INTRAY_CLAIM_TTL, remindAfter: settings.INTRAY_REMIND_AFTER },
   });

@@ -11,6 +11,8 @@ import { providerNames } from "./providers.ts";
 
 const perUnit: Record<string, number> = { ms: 1, s: units.SECOND, m: units.MINUTE, h: units.HOUR, d: units.DAY };
 
+const A_DURATION = "must be a duration above zero, such as 90s, 15m, 4h or 2d";
+
 const duration = z
   .string()
   .trim()
@@ -18,7 +20,16 @@ const duration = z
     const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([a-z]+)$/.exec(text.toLowerCase()) ?? [];
     return Number(amount) * (perUnit[unit] ?? Number.NaN);
   })
-  .refine((span) => span >= 1 && span <= 3650 * units.DAY, "must be a duration above zero, such as 90s, 15m, 4h or 2d");
+  .refine((span) => span >= 1 && span <= 3650 * units.DAY, A_DURATION);
+
+/** The word gives null. */
+function durationOr(word: string): z.ZodType<number | null, string> {
+  return z.string().transform((text, context) => {
+    const span = text.trim().toLowerCase() === word ? { data: null } : duration.safeParse(text);
+    if (span.data === undefined) context.addIssue(`${A_DURATION}, or ${word}`);
+    return span.data ?? null;
+  });
+}
 
 const rate = z
   .string()
@@ -108,11 +119,8 @@ const schema = z.object({
   INTRAY_POLL_INTERVAL: duration.refine((span) => !(span > units.DAY), "must be at most 1d").default(units.MINUTE),
   INTRAY_CLAIM_TTL: duration.default(units.DAY),
   INTRAY_REMIND_AFTER: duration.default(4 * units.HOUR),
-  INTRAY_KEEP_MAIL: z
-    .string()
-    .transform((text) => (text.trim().toLowerCase() === "always" ? null : text))
-    .pipe(duration.nullable())
-    .default(null),
+  INTRAY_PASS_TURN_AFTER: durationOr("off").default(5 * units.MINUTE),
+  INTRAY_KEEP_MAIL: durationOr("always").default(null),
   INTRAY_RATE_LIMIT: rate.prefault("6000/m"),
   INTRAY_WEBHOOK_ALLOW_PRIVATE: onOrOff.default(false),
   INTRAY_TEMPLATES: z.string().trim().optional(),

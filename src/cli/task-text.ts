@@ -10,7 +10,11 @@ function statusOf({ status, reason }: Pick<ActivityView, "status" | "reason">): 
 }
 
 function row(task: ListedTaskView): string[] {
-  return [task.id, statusOf(task), task.assignedTo, task.title];
+  return [task.id, statusOf(task), holderOf(task), task.title];
+}
+
+function holderOf({ assignedTo, cardWaits }: ListedTaskView): string {
+  return cardWaits ? `${assignedTo} (its card waits)` : assignedTo;
 }
 
 export function taskLine(task: ListedTaskView): string {
@@ -24,7 +28,7 @@ export function taskPageText({ tasks, more, cursor }: TaskPage): string {
 export function taskText(task: TaskView): string {
   const facts = {
     Status: statusOf(task),
-    Holder: task.assignedTo,
+    Holder: holderOf(task),
     Asker: task.askedBy,
     Doer: task.doer,
     Parent: task.parent,

@@ -23,7 +23,10 @@ export function changeTask(
     const task = await findTask(scene, id);
     if (isRefused(task)) return task;
     if (caller.saw !== undefined && caller.saw !== task.turn) {
-      return refuse("stale", `Nothing was changed, because the task has moved since you saw it. ${standing(task)}.`);
+      return refuse(
+        "stale",
+        `Nothing was changed, because the task has moved since you saw it. ${standing(task, actor)}.`,
+      );
     }
     const changed = await work(scene, actor, task);
     return isRefused(changed) ? explained(changed, task, actor) : inFull(scene, changed);

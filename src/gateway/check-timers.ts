@@ -1,7 +1,9 @@
-import { lapse } from "../tasks/lapse.ts";
+import { timeOut } from "../tasks/lapse.ts";
 import { units } from "../tasks/limits.ts";
-import { canBeWoken, isPerson } from "../tasks/member.ts";
+import { canBeWoken, isPerson, type Member } from "../tasks/member.ts";
 import { duePassed } from "../tasks/notes.ts";
+import { passTurn, turnStays, wordsHeldBack } from "../tasks/plain/pass-turn.ts";
+import { isRefused } from "../tasks/refusal.ts";
 import type { Task } from "../tasks/task.ts";
 import { type Cutoffs, cutoffs, type Patience, runOut } from "../tasks/timers.ts";
 import type { Gateway } from "./gateway.ts";
@@ -21,13 +23,19 @@ export async function checkTimers({ store, now }: Gateway, patience: Patience, s
   const step = <Result>(work: (scene: Scene) => Promise<Result>): Promise<Result | null> =>
     store.transaction(async (tx) => ((await tx.inbox.anyPending()) ? null : work(await sceneOf(tx, now(), "intray"))));
 
+  const inBatches = async (work: (scene: Scene, after: number) => Promise<Task[]>): Promise<boolean> => {
+    for (let after: number | undefined = 0; after !== undefined; ) {
+      const from: number = after;
+      const batch: Task[] | null = await step((scene) => work(scene, from));
+      if (!batch) return false;
+      after = batch[BATCH - 1]?.id;
+    }
+    return true;
+  };
+
   const ranOut = cutoffs(patience, sweptAt);
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const from: number = after;
-    const batch: Task[] | null = await step((scene) => nudgeOrLapse(scene, ranOut, from));
-    if (!batch) return false;
-    after = batch[BATCH - 1]?.id;
-  }
+  if (!(await inBatches((scene, after) => passTurns(scene, sweptAt, after)))) return false;
+  if (!(await inBatches((scene, after) => nudgeOrLapse(scene, ranOut, after)))) return false;
   for (let told: number | null = BATCH; told === BATCH; ) {
     told = await step((scene) => tellDue(scene, sweptAt));
     if (told === null) return false;
@@ -35,16 +43,37 @@ export async function checkTimers({ store, now }: Gateway, patience: Patience, s
   return (await step(sendDigests)) !== null;
 }
 
+/** A member whose mail waits on DNS may have answered already. */
+async function unheardMembers({ tx, roster }: Scene): Promise<(Member | undefined)[]> {
+  return (await tx.inbox.deferredSenders()).map((address) => roster.byEmail(address));
+}
+
+async function passTurns(scene: Scene, sweptAt: Date, after: number): Promise<Task[]> {
+  const { tx, roster } = scene;
+  const due = await tx.search.quiet(sweptAt, after, BATCH);
+  const unheard = due.length > 0 ? await unheardMembers(scene) : [];
+  for (const { id } of due) {
+    // An earlier pass of this batch may have changed it, by making room for its card.
+    const task = await tx.tasks.find(id);
+    if (!task?.replied?.pass) continue;
+    const member = roster.byId(task.replied.by);
+    if (unheard.includes(member)) continue;
+    const said = wordsHeldBack(await tx.activity.of(id, task.turn), member, task.turn);
+    const context = await contextOf(scene, task);
+    const change = passTurn(task, member, task.replied.pass, said, context);
+    await record(scene, isRefused(change) ? turnStays(task, member, change, context) : change);
+  }
+  return due;
+}
+
 async function nudgeOrLapse(scene: Scene, ranOut: Cutoffs, after: number): Promise<Task[]> {
-  // An agent whose mail waits on DNS may have answered already.
-  const unheard = (await scene.tx.inbox.deferredSenders()).map((address) => scene.roster.byEmail(address));
+  const unheard = await unheardMembers(scene);
   const agents = scene.roster.connected.filter((member) => !isPerson(member) && !unheard.includes(member));
   const tasks = await scene.tx.search.timed(agents, ranOut, after, BATCH);
   for (const task of tasks) {
     const timer = runOut(task, ranOut);
     if (timer === "lapse") {
-      const note = `${task.assignedTo.name} gave no ${task.status === "in_progress" ? "word" : "answer"} in time.`;
-      await record(scene, lapse(task, "silent", note, await contextOf(scene, task)));
+      await record(scene, timeOut(task, await contextOf(scene, task)));
     } else if (timer) {
       await scene.tx.tasks.save({ ...task, [timer === "reminder" ? "reminded" : "warned"]: true });
       await tell(scene, { to: task.assignedTo, kind: timer }, task);

@@ -21,6 +21,8 @@ export type Mailbox = {
   /** The id in the provider's Authentication-Results. With none, that header is ignored. */
   authservId: Authserv | null;
   requireSigned: boolean;
+  /** How long a holder must be quiet, after a reply with no command, for its turn to pass. Null is never. */
+  passTurnAfter: number | null;
 };
 
 /** What sending needs besides. */
@@ -33,6 +35,8 @@ export type Post = {
   transport: Transport;
   /** How fast mail may go, from all instances together. */
   rate?: Rate;
+  /** Whether a reply with no command can pass the turn, so that a card promises no more than is true. */
+  turnsPass: boolean;
 };
 
 export const carrierStates = ["ok", "starting", "failing"] as const;

@@ -5,6 +5,7 @@ import { newMember, withOptions } from "../tasks/membership.ts";
 import type { MemberView } from "../tasks/outputs.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 import { viewOfMember } from "../tasks/views.ts";
+import { releaseCards } from "./at-once.ts";
 import { type Caller, manage } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import { record } from "./record.ts";
@@ -69,6 +70,7 @@ export async function setOptions(
   await tx.members.save(changed);
   const scene = { ...before, roster: await tx.members.roster() };
   if (!getsMail(member)) await tell(scene, { to: changed, kind: "welcome" }, null);
+  if (member.atOnce !== null) await releaseCards(scene, changed);
   if (isPerson(member) && !isPerson(changed)) {
     await tx.passes.revoke(member);
     for (const task of await tx.search.heldBy(changed)) {

@@ -1,7 +1,7 @@
 import { limits } from "../tasks/limits.ts";
 import type { Queued } from "../tasks/mail-record.ts";
 import { getsMail, type Member } from "../tasks/member.ts";
-import { type Notice, queries } from "../tasks/notice.ts";
+import { type Notice, type Occasion, queries } from "../tasks/notice.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Scene } from "./scene.ts";
 import { mailKey } from "./secrets.ts";
@@ -10,7 +10,11 @@ export function retriesEnd(from: Date): Date {
   return new Date(from.getTime() + limits.sendPatience);
 }
 
-const answering: Notice["kind"][] = ["receipt", "refusal", "hint", "go_ahead", ...queries];
+const answering: Notice["kind"][] = ["receipt", "refusal", "hint", "clarify", "go_ahead", ...queries];
+
+export function answersMail({ kind }: Occasion): boolean {
+  return answering.includes(kind);
+}
 
 /** The channel on which a member's rations are counted. */
 export function firstChannel(member: Member): Queued["channel"] {
@@ -40,7 +44,7 @@ export async function queue(
     task: task?.id,
     seq: task?.seq,
     byAgent: author?.role === "agent",
-    answers: answering.includes(occasion.kind) ? mail?.answerTo : null,
+    answers: answersMail(occasion) ? mail?.answerTo : null,
     state: braked ? "waiting" : "queued",
     reason: braked ? "The brake holds it until a person acts on the task." : "",
     createdAt: now,

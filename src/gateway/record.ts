@@ -1,8 +1,9 @@
 import { moveTypes } from "../tasks/activity.ts";
 import type { Change } from "../tasks/decision.ts";
-import { isPerson } from "../tasks/member.ts";
+import { is, isPerson } from "../tasks/member.ts";
 import { noteSubtaskEnd } from "../tasks/notes.ts";
 import type { Task } from "../tasks/task.ts";
+import { hasRoom, sendWaitingCards } from "./at-once.ts";
 import { liftFromTask } from "./brake.ts";
 import { contextOf, type Scene } from "./scene.ts";
 import { tell } from "./tell.ts";
@@ -14,11 +15,20 @@ export async function record(scene: Scene, change: Change): Promise<Task> {
   const id = activity.type === "created" ? await tx.tasks.add(change.task) : change.task.id;
   const seq = await tx.activity.add(id, activity, scene.mail?.id ?? null);
   const moves = moveTypes.includes(activity.type);
-  const task = { ...change.task, id, seq, turn: moves ? seq : change.task.turn };
+  const moved = { ...change.task, id, seq, turn: moves ? seq : change.task.turn };
+  const task = (await mustWait(scene, change, moved)) ? { ...moved, cardWaits: true, clockAt: null } : moved;
   await tx.tasks.save(task);
   if (activity.by && isPerson(activity.by) && activity.type !== "automatic") await liftFromTask(scene, task.id);
   for (const notice of change.tell) await tell(scene, notice, task, activity.by);
+  if (moves) await sendWaitingCards(scene, activity.takenFrom ?? activity.assignedTo);
   const parent = moves && task.status === "done" ? await tx.tasks.find(task.parent) : undefined;
   if (parent) await record(scene, noteSubtaskEnd(parent, change, await contextOf(scene, parent)));
   return task;
+}
+
+/** A member that takes a task of its own accord gets the card whatever else it holds. */
+async function mustWait(scene: Scene, { activity, tell }: Change, task: Task): Promise<boolean> {
+  const holder = task.assignedTo;
+  if (is(activity.by, holder) || !tell.some(({ to, kind }) => kind === "card" && is(to, holder))) return false;
+  return !(await hasRoom(scene, holder, task));
 }

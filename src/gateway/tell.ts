@@ -1,13 +1,17 @@
 import { limits, units } from "../tasks/limits.ts";
-import type { Member } from "../tasks/member.ts";
+import { is, type Member } from "../tasks/member.ts";
 import type { Notice } from "../tasks/notice.ts";
 import type { Task } from "../tasks/task.ts";
 import { brakesMail } from "./brake.ts";
-import { channelsOf, firstChannel, queue } from "./queue.ts";
+import { answersMail, channelsOf, firstChannel, queue } from "./queue.ts";
 import type { Scene } from "./scene.ts";
+
+const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
 
 /** Queues a mail or a webhook's call, unless the member has had its ration of that kind. */
 export async function tell(scene: Scene, notice: Notice, task: Task | null, author?: Member | null): Promise<void> {
+  // While a card waits, other mail about its task would be taken for it.
+  if (task?.cardWaits && is(notice.to, task.assignedTo) && !answersMail(notice)) return;
   if (channelsOf(notice).length === 0 || (await hadEnough(scene, notice, task, author))) return;
   const braked = task !== null && (await brakesMail(scene, notice.to, task));
   await queue(scene, notice, task, { author, braked });
@@ -25,8 +29,8 @@ async function hadEnough(
     const sent = await tx.outbox.count({ ...about, kinds: ["note"], byAgent: true, fromSeq: task?.turn });
     return sent >= limits.agentNotesPerTurn;
   }
-  if (kind === "refusal" || kind === "hint") {
-    const sent = await tx.outbox.count({ ...about, kinds: ["refusal", "hint"], after: last(units.HOUR) });
+  if (corrections.includes(kind)) {
+    const sent = await tx.outbox.count({ ...about, kinds: corrections, after: last(units.HOUR) });
     return sent >= limits.correctionsPerHour;
   }
   if (kind === "hold") {

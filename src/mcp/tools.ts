@@ -40,8 +40,8 @@ function tool<Input>(
 async function inShort(outcome: Promise<TaskView | Refused>): Promise<object | Refused> {
   const view = await outcome;
   if (isRefused(view)) return view;
-  const { id, status, reason, assignedTo, gaps } = view;
-  return { id, status, reason, assignedTo, gaps };
+  const { id, status, reason, assignedTo, cardWaits, gaps } = view;
+  return { id, status, reason, assignedTo, cardWaits, gaps };
 }
 
 const task = z.string().describe("Such as T-42");

@@ -9,7 +9,12 @@ export class ActivityQueries extends Queries {
   async add(task: number, line: Activity, mail: number | null): Promise<number> {
     const { activity } = this.tables;
     this.session.touched.add("tasks");
-    const members = { by: line.by?.id, assignedTo: line.assignedTo.id, takenFrom: line.takenFrom?.id };
+    const members = {
+      by: line.by?.id,
+      assignedTo: line.assignedTo.id,
+      takenFrom: line.takenFrom?.id,
+      turnOf: line.turnOf?.id,
+    };
     const row = { task, mail, ...line, ...members };
     const added = await this.prepared(activity, "add", row, (row) =>
       this.db.insert(activity).values(row).returning({ seq: activity.seq }),
@@ -85,6 +90,7 @@ export class ActivityQueries extends Queries {
       by: memberOrNull(roster, row.by),
       assignedTo: roster.byId(row.assignedTo),
       takenFrom: memberOrNull(roster, row.takenFrom),
+      turnOf: memberOrNull(roster, row.turnOf),
     }));
   }
 }

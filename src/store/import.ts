@@ -35,6 +35,8 @@ export function importList(
       await fill(tx, section, lines, progress);
       sections.push(section);
     }
+    const members = sections.find(({ shape }) => shape.field === "members");
+    if (!members?.columns.some(({ field }) => field === "plain")) await tx.upkeep.markCommandWriters();
     if (asBackup) await tx.facts.set(BACKUP_MARK, "");
     // Last, since PostgreSQL does not roll its counters back.
     for (const { shape, lastId } of sections) {

@@ -18,6 +18,7 @@ const kit = {
     fromDriver: (value) => new Date(Number(value)),
   }),
   flag: (name: string) => boolean(name).notNull().default(false),
+  flagOrNull: (name: string) => boolean(name),
   // Not jsonb, which reorders an object's fields.
   json: customType<{ data: unknown; driverData: string }>({
     dataType: () => "text",

@@ -6,7 +6,7 @@ import type { Member, Role } from "../tasks/member.ts";
 import type { NoticeKind, Occasion } from "../tasks/notice.ts";
 import type { Report } from "../tasks/report.ts";
 import type { Reason, Status, Verdict } from "../tasks/status.ts";
-import type { FileRef, Material } from "../tasks/task.ts";
+import type { FileRef, Material, Replied } from "../tasks/task.ts";
 
 import type { Kit } from "./sqlite-kit.ts";
 
@@ -14,7 +14,7 @@ export type Tables = ReturnType<typeof defineTables>;
 
 /** One schema for both databases. Drizzle works out each row's type from these calls, so results are left to inference. */
 export function defineTables(kit: Kit) {
-  const { table, index, uniqueIndex, primaryKey, serial, integer, text, time, flag, json, bytes } = kit;
+  const { table, index, uniqueIndex, primaryKey, serial, integer, text, time, flag, flagOrNull, json, bytes } = kit;
   const member = (name: string) => integer(name).references(() => members.id);
   const task = (name: string) => integer(name).references(() => tasks.id);
 
@@ -39,6 +39,8 @@ export function defineTables(kit: Kit) {
       wakeOnTake: flag("wake_on_take"),
       unsigned: flag("unsigned"),
       removed: flag("removed"),
+      plain: flagOrNull("plain"),
+      atOnce: integer("at_once"),
     },
     (row) => [uniqueIndex("members_name").on(row.name).where(sql`not removed`)],
   );
@@ -88,6 +90,11 @@ export function defineTables(kit: Kit) {
         json<{ decision: Verdict; by: number; at: number; request: string; note: string }[]>("rulings").notNull(),
       report: json<{ by: number; body: Report }>("report"),
       material: json<Material[]>("material").notNull(),
+      replied: json<Replied>("replied"),
+      passAt: time("pass_at"),
+      provisional: flag("provisional"),
+      turnsPassed: integer("turns_passed").notNull().default(0),
+      cardWaits: flag("card_waits"),
     },
     (row) => [
       index("tasks_seq").on(row.seq),
@@ -97,6 +104,8 @@ export function defineTables(kit: Kit) {
       index("tasks_parent").on(row.parent).where(sql`parent is not null`),
       index("tasks_clock").on(row.clockAt).where(sql`clock_at is not null`),
       index("tasks_due").on(row.dueAt).where(sql`due_at is not null`),
+      index("tasks_pass").on(row.passAt).where(sql`pass_at is not null`),
+      index("tasks_card_waits").on(row.assignedTo, row.turn).where(sql`card_waits`),
     ],
   );
 
@@ -121,6 +130,8 @@ export function defineTables(kit: Kit) {
       report: json<Report>("report"),
       files: json<FileRef[]>("files").notNull(),
       material: json<Material[]>("material").notNull(),
+      heldBack: flag("held_back"),
+      turnOf: member("turn_of"),
     },
     (row) => [index("activity_task").on(row.task, row.seq), index("activity_by").on(row.by, row.at)],
   );

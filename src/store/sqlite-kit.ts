@@ -11,6 +11,7 @@ export const sqliteKit = {
   text: (name: string) => text(name),
   time: (name: string) => integer(name, { mode: "timestamp_ms" }),
   flag: (name: string) => integer(name, { mode: "boolean" }).notNull().default(false),
+  flagOrNull: (name: string) => integer(name, { mode: "boolean" }),
   json: <Value>(name: string) => text(name, { mode: "json" }).$type<Value>(),
   bytes: (name: string) => blob(name, { mode: "buffer" }),
 };

@@ -147,6 +147,26 @@ export class TaskSearches extends Queries {
     return this.#where(lte(tasks.dueAt, now), tasks.dueAt, limit);
   }
 
+  /** Tasks whose turn is due to pass, from id `after` on. */
+  quiet(now: Date, after: number, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    return this.#where(and(lte(tasks.passAt, now), sql`${tasks.id} + 0 > ${after}`), sql`${tasks.id} + 0`, limit);
+  }
+
+  /** How many of the member's unfinished tasks it has been told of. A free task is no work of its own. */
+  async cardsOut({ id }: Member, besides = 0): Promise<number> {
+    const { tasks } = this.tables;
+    const held = and(eq(tasks.assignedTo, id), ne(tasks.id, besides), unfinished(tasks));
+    const out = and(held, sql`not ${free(tasks)}`, eq(tasks.cardWaits, false));
+    return only(await this.db.select({ total: count() }).from(tasks).where(out)).total;
+  }
+
+  /** The tasks whose cards wait for the member, in the order in which they came to it. */
+  cardsWaiting({ id }: Member, limit?: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    return this.#where(and(eq(tasks.assignedTo, id), sql`${tasks.cardWaits}`), tasks.turn, limit);
+  }
+
   #has(...conditions: (SQL | undefined)[]): SQL {
     const { activity, tasks } = this.tables;
     const where = and(eq(activity.task, tasks.id), ...conditions);

@@ -1,6 +1,6 @@
 // Queries that range over the whole list: for a restore, for retention and for metrics.
 
-import { and, count, eq, gt, isNotNull, isNull, lt, min, ne } from "drizzle-orm";
+import { and, count, eq, gt, inArray, isNotNull, isNull, like, lt, min, ne, notLike, or } from "drizzle-orm";
 import type { Fate, Queued, SendState } from "../tasks/mail-record.ts";
 import type { Status } from "../tasks/status.ts";
 import { only, Queries } from "./queries.ts";
@@ -31,6 +31,25 @@ export class UpkeepQueries extends Queries {
   async restartClocks(now: Date): Promise<void> {
     const { tasks } = this.tables;
     await this.db.update(tasks).set({ clockAt: now }).where(isNotNull(tasks.clockAt));
+  }
+
+  /** What migration 0002 does to an old list, for an old export: agents that gave a command by mail are not `plain`. */
+  async markCommandWriters(): Promise<void> {
+    const { members, activity, inbox, tasks } = this.tables;
+    const subtasks = this.db.select({ id: tasks.id }).from(tasks).where(isNotNull(tasks.parent));
+    const madeSubtask = and(eq(activity.type, "created"), inArray(activity.task, subtasks));
+    const moved = and(eq(activity.via, "mail"), or(inArray(activity.type, ["status", "progress"]), madeSubtask));
+    // That release stored only a sentence about what a mail did.
+    const obeyed = and(eq(inbox.fate, "applied"), notLike(inbox.reason, "It made %"));
+    const refused = and(eq(inbox.fate, "refused"), or(isNotNull(inbox.task), like(inbox.reason, "not_found:%")));
+    const commanded = or(
+      inArray(members.id, this.db.select({ id: activity.by }).from(activity).where(moved)),
+      inArray(members.id, this.db.select({ id: inbox.member }).from(inbox).where(or(obeyed, refused))),
+    );
+    await this.db
+      .update(members)
+      .set({ plain: false })
+      .where(and(eq(members.role, "agent"), commanded));
   }
 
   /** Mail that has a fate and whose bytes are still stored, by id. */

@@ -46,6 +46,10 @@ export type Activity = {
   handsOn: boolean;
   /** The author left work for itself, which its next check must show. */
   forSelf: boolean;
+  /** A note that was mailed to nobody, because it is to go with the next move. */
+  heldBack: boolean;
+  /** The member whose turn the gateway passed with this line. */
+  turnOf: Member | null;
 };
 
 /** Activity as stored. `seq` numbers the changes of all tasks in commit order. */

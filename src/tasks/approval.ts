@@ -14,7 +14,7 @@ export function rule(task: Task, actor: Member, decision: Verdict, words: Words,
     const decided = last
       ? ` ${last.by.name} ${last.decision === "approve" ? "approved" : "denied"} the last request.`
       : "";
-    return refuse("invalid_move", `${standing(task)}, and no approval is open.${decided}`);
+    return refuse("invalid_move", `${standing(task, actor)}, and no approval is open.${decided}`);
   }
   const rulings = [
     ...task.rulings,

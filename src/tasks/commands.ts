@@ -9,7 +9,7 @@ import { awaitsApproval, isReturned, mayStepIn, standing, type Task, taskId } fr
 
 export type Meaning = Pick<StatusInput, "status" | "reason" | "assignTo" | "report"> | { verdict: Verdict } | "note";
 
-/** `member` is the name that the command gives. `overtaken`: it was written before the sender's own last move. */
+/** `member` is the name that the command gives. `overtaken`: it was written before the sender's own last answer. */
 type Said = { task: Task; sender: Member; member?: string; overtaken: boolean };
 
 const meanings = {
@@ -65,7 +65,7 @@ function changes({ task, sender, member }: Said): Meaning | Refused {
   if (isReturned(task) || repeats) {
     return { status: "in_progress", assignTo: member };
   }
-  return refuse("invalid_move", `${standing(task)}, so there is nothing to hand back.`);
+  return refuse("invalid_move", `${standing(task, sender)}, so there is nothing to hand back.`);
 }
 
 function close(said: Said): Meaning | Refused {

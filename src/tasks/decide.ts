@@ -1,6 +1,7 @@
 import { saysSomething } from "./activity.ts";
 import { type Change, type Context, type Decision, newTurn, renewed, sign } from "./decision.ts";
 import { is, isPerson, type Member } from "./member.ts";
+import type { Notice } from "./notice.ts";
 import { checkBrief, checkGivers } from "./permission.ts";
 import { isRefused, type Refused, refuse } from "./refusal.ts";
 import { awaitsApproval, isFree, mayStepIn, standing, type Task, taskId } from "./task.ts";
@@ -9,12 +10,31 @@ import { toldOfMove, toldOfProgress } from "./who-is-told.ts";
 
 /** What becomes of `task` when `actor` asks for this status. */
 export function decide(task: Task, actor: Member, asked: StatusChange, context: Context): Decision {
+  const unpassed = asIfNotPassed(task, actor);
+  const decision = decideOn(unpassed, actor, asked, context);
+  if (unpassed === task || isRefused(decision)) return decision;
+  if ("unchanged" in decision) return { unchanged: task };
+  // The member to whom the turn was passed has had a card, and must hear if that no longer holds.
+  const takenFrom = is(task.assignedTo, decision.task.assignedTo) ? null : task.assignedTo;
+  const untold = takenFrom && !decision.tell.some(({ to }) => is(to, takenFrom));
+  const tell: Notice[] = untold ? [{ to: takenFrom, kind: "note" }] : [];
+  return { ...decision, activity: { ...decision.activity, takenFrom }, tell: [...decision.tell, ...tell] };
+}
+
+/** The gateway only guesses whose turn it is. So for a doer whose turn it passed, the work is still its own. */
+export function asIfNotPassed(task: Task, member: Member): Task {
+  if (!task.provisional || !is(member, task.doer)) return task;
+  // It is open, because taking the work up again changes the holder and so must be a claim.
+  return { ...task, status: "open", reason: null, assignedTo: member, cardWaits: false };
+}
+
+function decideOn(task: Task, actor: Member, asked: StatusChange, context: Context): Decision {
   const change = withReview(task, actor, asked);
   const attempt: Attempt = { task, actor, change, context };
   const revises = revisesRequest(attempt);
   if (!revises && alreadyHolds(attempt)) return { unchanged: task };
   if (!revises && awaitsApproval(task) && change.reason !== "cancelled") {
-    return refuse("approval_pending", `${standing(task)}. Only a person's approve or deny moves it on.`);
+    return refuse("approval_pending", `${standing(task, actor)}. Only a person's approve or deny moves it on.`);
   }
   const move = findMove(attempt);
   if (isRefused(move)) return move;
@@ -45,7 +65,9 @@ function alreadyHolds({ task, actor, change }: Attempt): boolean {
     const stepsAsideAgain = change.status === "blocked" || (change.status === "open" && change.assignTo);
     if (stepsAsideAgain) return true;
   }
-  if (change.status !== task.status || (change.reason ?? null) !== task.reason) return false;
+  // No member can give the reasons that the gateway infers, so they make no difference to what is asked for.
+  const reason = task.reason === "answered" || task.reason === "question" ? null : task.reason;
+  if (change.status !== task.status || (change.reason ?? null) !== reason) return false;
   return {
     open: holder || mover || mayStepIn(task, actor),
     in_progress: mover && !holder,
@@ -77,7 +99,7 @@ function objection({ task, actor, change, context }: Attempt, { sets, note, give
 }
 
 function carryOn({ task, actor, change, context }: Attempt): Change {
-  const after = { ...renewed(task, context.now), answered: true };
+  const after = renewed({ ...task, answered: true, replied: null, passAt: null, cardWaits: false }, context.now);
   const line = {
     type: "progress",
     by: actor,

@@ -14,17 +14,19 @@ export type Change = { task: Task; activity: Activity; tell: Notice[] };
 export type Decision = Change | { unchanged: Task } | Refused;
 
 type Signing = { type: ActivityType; by: Member | null } & Words & Partial<Pick<Activity, Flag>>;
-type Flag = "material" | "decision" | "handsOn" | "forSelf";
+type Flag = "material" | "decision" | "handsOn" | "forSelf" | "heldBack" | "turnOf";
 
 /** Every change to a task is made here, so none goes without its signed line. */
 export function sign(before: Task, after: Task, line: Signing, tell: Notice[], { now, via }: Context): Change {
   const { type, by, note = "", report = null, files = [], decision = null, handsOn = false, forSelf = false } = line;
-  const { material = [] } = line;
+  const { material = [], heldBack = false, turnOf = null } = line;
+  const anotherActs = by !== null && !is(by, after.doer) && type !== "automatic" && type !== "subtask";
   const worksOnIt = [before.assignedTo, before.doer, after.doer].some((member) => is(member, by));
   const known = new Set(after.files.map((file) => file.id));
   const task: Task = {
     ...after,
     updatedAt: now,
+    provisional: after.provisional && !anotherActs,
     files: [...after.files, ...files.filter((file) => !known.has(file.id))],
     material: [...after.material, ...material],
     // A bystander's report stays in the activity, and does not take the place of the doer's on cards.
@@ -33,7 +35,7 @@ export function sign(before: Task, after: Task, line: Signing, tell: Notice[], {
   const { status, reason, assignedTo } = task;
   const takenFrom = is(before.assignedTo, assignedTo) ? null : before.assignedTo;
   const activity = { type, by, at: now, via, status, reason, assignedTo, takenFrom, note, report, files };
-  return { task, activity: { material, decision, handsOn, forSelf, ...activity }, tell };
+  return { task, activity: { material, decision, handsOn, forSelf, heldBack, turnOf, ...activity }, tell };
 }
 
 /** Starts the turn of whoever holds the task after a move by `by`. */
@@ -53,10 +55,15 @@ export function newTurn(before: Task | null, after: Task, by: Member | null, now
     answered,
     reminded: false,
     warned: false,
+    replied: null,
+    passAt: null,
+    provisional: false,
+    turnsPassed: by && !answered ? 0 : after.turnsPassed,
+    cardWaits: false,
   };
 }
 
-/** Any word from the holder renews its claim. */
+/** Any word from the holder renews its claim. No time runs for a task whose card still waits. */
 export function renewed(task: Task, now: Date): Task {
-  return { ...task, clockAt: now, warned: false };
+  return task.cardWaits ? task : { ...task, clockAt: now, warned: false };
 }

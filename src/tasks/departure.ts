@@ -31,7 +31,7 @@ function place(before: Task, task: Task, gone: Member, context: Context): Task {
   if (task.status === "done" || task.status === "blocked") return withAsker;
   if (task.status !== "need_review") return { ...withAsker, status: "open", takenFree: false };
   const [reviewer] = distinct([task.askedBy, ...context.roster.owners], task.doer);
-  return reviewer ? { ...task, assignedTo: reviewer } : { ...withAsker, status: "blocked" };
+  return reviewer ? { ...task, assignedTo: reviewer } : { ...withAsker, status: "blocked", reason: null };
 }
 
 /** Only a person can decide an approval, so it moves on when its holder stops being one. */

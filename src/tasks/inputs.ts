@@ -111,6 +111,15 @@ const memberOptions = z.strictObject({
     .describe("Setting it makes a new `webhookSecret`. Null removes it"),
   wakeOnTake: z.boolean(),
   unsigned: z.boolean(),
+  plain: z
+    .boolean("must be true or false")
+    .nullable()
+    .describe("Whether a reply with no command passes the turn: always, never, or (null) until it gives a command"),
+  atOnce: z
+    .int("must be a whole number of tasks, such as 1")
+    .min(1, "must be at least 1")
+    .nullable()
+    .describe("How many tasks' cards may be out to it. Null is no limit"),
 });
 
 export const newMemberInput = memberOptions.partial().extend({ name: nameSchema }).meta({ id: "NewMember" });

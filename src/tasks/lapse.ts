@@ -4,8 +4,21 @@ import { distinct, is, type Member } from "./member.ts";
 import type { Notice } from "./notice.ts";
 import { awaitsApproval, type Task } from "./task.ts";
 
-/** Takes a task from a holder that is silent or cannot be reached. `note` says what happened. */
-export function lapse(task: Task, reason: "silent" | "undeliverable", note: string, context: Context): Change {
+/** Null is a holder that did reply, in words that gave no status. */
+type Why = "silent" | "undeliverable" | null;
+
+/** Takes a task from a holder whose time has run out. One that has answered is not called silent. */
+export function timeOut(task: Task, context: Context): Change {
+  const { name, id } = task.assignedTo;
+  if (task.replied?.by === id && task.replied.pass) {
+    return lapse(task, null, `${name} replied, but gave no status in time.`, context);
+  }
+  const what = task.status === "in_progress" || task.replied ? "word" : "answer";
+  return lapse(task, "silent", `${name} gave no ${task.replied ? "further " : ""}${what} in time.`, context);
+}
+
+/** Takes a task from its holder. `note` says what happened. */
+export function lapse(task: Task, reason: Why, note: string, context: Context): Change {
   const holder = task.assignedTo;
   const passedOver = [...task.passedOver, holder.id];
   const others = distinct([task.askedBy, ...context.roster.owners]).filter(({ id }) => !passedOver.includes(id));
@@ -13,13 +26,13 @@ export function lapse(task: Task, reason: "silent" | "undeliverable", note: stri
   if (!moved) return stay(task, note, context);
   const after = newTurn(task, { ...moved, passedOver, reviewer: reviewerAfter(task, moved) }, null, context.now);
   const tell: Notice[] = [{ to: after.assignedTo, kind: "card" }];
-  if (reason === "silent" && !is(holder, after.assignedTo)) tell.push({ to: holder, kind: "lapsed" });
+  if (reason !== "undeliverable" && !is(holder, after.assignedTo)) tell.push({ to: holder, kind: "lapsed" });
   return sign(task, after, { type: "status", by: null, note }, tell, context);
 }
 
-function passOn(task: Task, reason: "silent" | "undeliverable", others: Member[]): Task | null {
+function passOn(task: Task, reason: Why, others: Member[]): Task | null {
   const freesAgain = task.status === "in_progress" && task.takenFree;
-  if (freesAgain && (reason === "silent" || !is(task.assignedTo, task.askedBy))) {
+  if (freesAgain && (reason !== "undeliverable" || !is(task.assignedTo, task.askedBy))) {
     return { ...task, status: "open", assignedTo: task.askedBy, doer: null, takenFree: false };
   }
   const reviewer = task.status === "need_review" && others.find((member) => !is(member, task.doer));

@@ -37,6 +37,11 @@ export const limits = {
   subtaskDepth: 20,
   /** A card carries a topic's newest entries, not its history. */
   entriesOnCard: 3,
+  /** A card carries the talk that still matters, and each earlier line in short. */
+  talkOnCard: 3000,
+  earlierLineOnCard: 600,
+  /** Some agents cut a mail at 12,000 characters, and a model heeds the start most. */
+  replyLinesWithin: 4000,
   /** One write of this size blocks SQLite for a few milliseconds; one of 30 MB for half a second. */
   chunkBytes: 1 * MB,
   /** Strangers must not be able to fill the disk. */
@@ -56,6 +61,9 @@ export const limits = {
   /** The brake: each of these ends a loop between members that answer every mail. */
   agentNotesPerTurn: 5,
   correctionsPerHour: 5,
+  /** Four rounds of plain replies between agents, or ten with a person, that settle nothing. */
+  passesBetweenAgents: 8,
+  passesWithPerson: 20,
   mailsPerTaskPerDay: 30,
   tasksByMailPerHour: 30,
   queriesPerHour: 30,

@@ -20,6 +20,10 @@ export type Member = {
   webhook: { url: string; secret: string } | null;
   wakeOnTake: boolean;
   unsigned: boolean;
+  /** Whether its replies with no command pass the turn: always, never, or by default until it gives a command. */
+  plain: boolean | null;
+  /** How many tasks' cards may be out to it. Null is no limit. */
+  atOnce: number | null;
   /** A removed member is kept so that its signed lines keep their name. */
   removed: boolean;
 };

@@ -15,6 +15,8 @@ export const newMember: Member = {
   webhook: null,
   wakeOnTake: false,
   unsigned: false,
+  plain: null,
+  atOnce: null,
   removed: false,
 };
 
@@ -46,6 +48,8 @@ export function withOptions(
     defaultAssignee: assignee === undefined ? member.defaultAssignee : (assignee?.id ?? null),
     wakeOnTake: input.wakeOnTake ?? member.wakeOnTake,
     unsigned: input.unsigned ?? member.unsigned,
+    plain: input.plain === undefined ? member.plain : input.plain,
+    atOnce: input.atOnce === undefined ? member.atOnce : input.atOnce,
   };
   return clash(changed, roster) ?? (changed.role === "owner" ? null : checkNotLastOwner(member, roster)) ?? changed;
 }

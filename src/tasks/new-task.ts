@@ -54,6 +54,11 @@ export function newTask(draft: Draft, asker: Member, context: Context): Change |
     answered: false,
     reminded: false,
     warned: false,
+    replied: null,
+    passAt: null,
+    provisional: false,
+    turnsPassed: 0,
+    cardWaits: false,
     dueAt: draft.brief.due ? new Date(draft.brief.due) : null,
   };
   const task = newTurn(null, blank, asker, now);

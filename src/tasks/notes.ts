@@ -1,7 +1,9 @@
 import type { Words } from "./activity.ts";
 import { type Change, type Context, renewed, sign } from "./decision.ts";
+import { limits } from "./limits.ts";
 import { distinct, is, type Member, takesWorkFrom } from "./member.ts";
 import { type Material, type Task, taskId } from "./task.ts";
+import { cut, quoted } from "./text.ts";
 import { toldOfNote } from "./who-is-told.ts";
 
 /** Any member may add a note to any task. */
@@ -13,9 +15,24 @@ export function addNote(task: Task, author: Member, words: Words, context: Conte
   return sign(task, after, line, toldOfNote(task, author, words, context), context);
 }
 
-/** An away reply is kept, but renews no claim and is mailed to nobody. */
+/** The note is mailed to nobody now. Its words go with the task's next move. */
+export function heldBack(change: Change): Change {
+  // A report's open questions go to a person whom the next move may not reach.
+  const tell = change.tell.filter(({ kind }) => kind === "questions");
+  return { ...change, activity: { ...change.activity, heldBack: true }, tell };
+}
+
+/** An away reply or a runtime's notice is kept, but renews no claim and is mailed to nobody. */
 export function addAutomaticNote(task: Task, author: Member, { note, files }: Words, context: Context): Change {
   return sign(task, task, { type: "automatic", by: author, note, files }, [], context);
+}
+
+/** A reply that may be about another task is kept in the activity alone, so that no card carries its words or files. */
+export function noteMisplaced(task: Task, author: Member, ids: string, words: Words, context: Context): Change {
+  const lead = `A reply from ${author.name} could be about ${ids}, so it moved nothing.`;
+  const note = cut(`${lead}\n${quoted(words.note ?? "")}`.trim(), limits.noteLength);
+  const change = sign(task, task, { type: "note", by: null, note }, [], context);
+  return { ...change, activity: { ...change.activity, files: words.files ?? [] } };
 }
 
 /** The end of a subtask is recorded on its parent, whose holder is told. */

@@ -1,8 +1,15 @@
 import type { Member } from "./member.ts";
 import type { Refusal } from "./refusal.ts";
+import type { FileRef } from "./task.ts";
 
 export const queries = ["list", "who", "history", "help", "recall"] as const;
 export type Query = (typeof queries)[number];
+
+/** What a person is asked, so that `yes` or `no` settles it. */
+export type Doubt = "review" | "approval" | "cancel" | "reopen";
+
+/** A reply that could be about any of `tasks`. It is applied once its sender has said which. */
+export type Misplaced = { tasks: { id: number; title: string }[]; text: string; files: FileRef[] };
 
 /** Why a member is written to. Each kind has a template of its name, and is rendered when it is sent. */
 export type Occasion =
@@ -11,7 +18,8 @@ export type Occasion =
   | { kind: "welcome" | "digest" | "sign_in" }
   | { kind: "hint"; forward: boolean }
   | { kind: "receipt"; problem?: string }
-  | { kind: "refusal"; refusal: Refusal }
+  | { kind: "clarify"; about: Doubt }
+  | { kind: "refusal"; refusal: Refusal; misplaced?: Misplaced }
   /** `shown` is what would be applied. An agent is shown nothing. */
   | { kind: "hold"; mail: number; why?: string; shown?: { subject: string; text: string; effects: string[] } }
   | { kind: Exclude<Query, "recall"> }

@@ -21,6 +21,7 @@ const activityView = z
   .object({
     type: z.enum(activityTypes),
     by: z.string().describe("The authenticated member, or `intray`"),
+    turnOf: z.string().optional().describe("`intray` passed this member's turn after its reply with no command"),
     at: instant,
     via: z.enum(doors),
     status: status.optional(),
@@ -42,6 +43,10 @@ const taskFields = z.object({
   askedBy: z.string(),
   assignedTo: z.string().describe("The holder: the one member who acts next"),
   assignedBy: z.string(),
+  cardWaits: z
+    .literal(true)
+    .optional()
+    .describe("The holder has as many cards as its `atOnce` allows, and not this one"),
   doer: z.string().optional(),
   reviewer: z.string().optional().describe("The work came back from this member's review, and must pass it"),
   brief: briefSchema.optional(),
@@ -110,6 +115,8 @@ export const memberView = z
     webhookSecret: z.string().optional().describe("Signs the webhook's calls. Shown once, when the webhook is set"),
     wakeOnTake: z.literal(true).optional(),
     unsigned: z.literal(true).optional(),
+    plain: z.boolean().optional(),
+    atOnce: z.number().optional(),
     token: z.string().optional().describe("Shown once, when it is made"),
   })
   .meta({ id: "Member" });

@@ -1,7 +1,15 @@
 export const statuses = ["open", "in_progress", "need_review", "blocked", "done"] as const;
 export type Status = (typeof statuses)[number];
 
-export const reasons = ["declined", "approval", "undeliverable", "silent", "cancelled"] as const;
+export const reasons = [
+  "declined",
+  "approval",
+  "undeliverable",
+  "silent",
+  "cancelled",
+  "question",
+  "answered",
+] as const;
 export type Reason = (typeof reasons)[number];
 
 /** The reasons that a member may give, each with its status. The others are the gateway's. */

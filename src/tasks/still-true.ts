@@ -20,9 +20,11 @@ export function stillTrue({ occasion, seq }: Queued, task: Task, to: Member): bo
     case "go_ahead":
       return holds && task.status === "in_progress";
     case "reminder":
-      return holds && unmoved && !task.answered;
+      return holds && unmoved && !task.answered && !task.replied;
+    case "clarify":
+      return unmoved;
     case "warning":
-      return holds && unmoved && task.warned;
+      return holds && unmoved && task.warned && !task.passAt;
     case "stop":
       return task.reason === "cancelled" || !(holds || is(to, task.doer));
     case "lapsed":

@@ -10,6 +10,15 @@ export type Material = { source: string; text: string };
 
 export type Ruling = { decision: Verdict; by: Member; at: Date; request: string; note: string };
 
+/** Where a turn goes after a reply with no command: to the asker, for one of two reasons, or back to the doer. */
+export type Pass = "question" | "answered" | "back";
+
+/**
+ * What a member's replies with no command have come to in this turn. `pass` is null if the last one only says that the
+ * work goes on. `by` is a member's id, and `writtenAt` that mail's Date in milliseconds.
+ */
+export type Replied = { by: number; pass: Pass | null; writtenAt: number };
+
 export type Task = {
   id: number;
   title: string;
@@ -56,6 +65,15 @@ export type Task = {
   answered: boolean;
   reminded: boolean;
   warned: boolean;
+  replied: Replied | null;
+  /** When the turn passes as `replied` says, unless that member writes again. */
+  passAt: Date | null;
+  /** The gateway passed the doer's turn and nobody else has acted since, so the doer can still undo that. */
+  provisional: boolean;
+  /** How often the gateway has passed the turn since a member last handed the task to another. */
+  turnsPassed: number;
+  /** The holder has as many cards as its `atOnce` allows, so this one has not been queued. */
+  cardWaits: boolean;
   /** `brief.due`, until holder and asker have been told that it passed. */
   dueAt: Date | null;
 };
@@ -87,11 +105,16 @@ export function mayStepIn(task: Task, member: Member): boolean {
   return is(member, task.askedBy) || isPerson(member);
 }
 
-/** Where the task stands, as a clause: "T-42 is in progress with grok". */
-export function standing(task: Task): string {
+/** Where the task stands, as a clause: "T-42 is in progress with grok". A `reader` who is a person is "you". */
+export function standing(task: Task, reader?: Member): string {
   const id = taskId(task.id);
   const holder = task.assignedTo.name;
   if (isFree(task)) return `${id} is open and free to take`;
+  if (task.cardWaits) return `${id} is waiting until ${holder} has room for it`;
+  if (reader && isPerson(reader) && is(reader, task.assignedTo) && task.status !== "done") {
+    if (!isReturned(task)) return `${id} is with you`;
+    return `${id} is waiting for your ${awaitsApproval(task) ? "approval" : task.status === "blocked" ? "answer" : "review"}`;
+  }
   if (awaitsApproval(task)) return `${id} is waiting for approval by ${holder}`;
   return {
     open: `${id} is open with ${holder}`,

@@ -21,6 +21,11 @@ export function cut(text: string, length: number): string {
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** A member's words inside a line that the gateway signs, marked so that they cannot pass for its own. */
+export function quoted(words: string): string {
+  return words ? words.replace(/^/gm, "> ") : "";
+}
+
 export function textUpTo(length: number): z.ZodString {
   return z
     .string()

@@ -17,10 +17,10 @@ export function cutoffs({ claimTtl, remindAfter }: Patience, now: Date): Cutoffs
   };
 }
 
-/** The timer that has run out on this task, if any. Nothing that a person holds lapses, nor does a free task. */
+/** The timer that has run out on this task, if any. Nothing that a person holds lapses, nor does a free task, nor one whose turn is about to pass. */
 export function runOut(task: Task, { lapse, reminder, warning }: Cutoffs): keyof Cutoffs | null {
   const { clockAt, assignedTo: holder } = task;
-  if (!clockAt || isPerson(holder) || isFree(task)) return null;
+  if (!clockAt || isPerson(holder) || isFree(task) || task.passAt) return null;
   if (clockAt <= lapse) return "lapse";
   if (!canBeWoken(holder)) return null;
   if (reminder && clockAt <= reminder && !task.answered && !task.reminded) return "reminder";

@@ -70,7 +70,7 @@ export function findMove(attempt: Attempt): Move | Refused {
 }
 
 function noRow({ task, actor, change }: Attempt, othersMay: boolean): Refused {
-  const now = standing(task);
+  const now = standing(task, actor);
   if (change.reason === "cancelled") {
     return refuse("forbidden", `${now}. Only ${task.askedBy.name}, who asked for it, or a person can cancel it.`);
   }
@@ -165,10 +165,10 @@ function askApproval(attempt: Attempt): Move | Refused {
 
 function close(attempt: Attempt): Move | Refused {
   const { task, actor, change } = attempt;
-  if (task.reason === "cancelled") return refuse("invalid_move", `${standing(task)}. Reopen it first.`);
+  if (task.reason === "cancelled") return refuse("invalid_move", `${standing(task, actor)}. Reopen it first.`);
   const inReview = task.status === "need_review" && !change.reason;
   if (inReview && doer(task, actor)) {
-    return refuse("not_holder", `${standing(task)}. You did the work, so you cannot pass it yourself.`);
+    return refuse("not_holder", `${standing(task, actor)}. You did the work, so you cannot pass it yourself.`);
   }
   return {
     name: "close",
@@ -180,7 +180,7 @@ function close(attempt: Attempt): Move | Refused {
 function handBack({ task, actor, change }: Attempt): Move | Refused {
   const worker = change.assignTo ?? task.doer;
   if (!worker)
-    return refuse("invalid_move", `${taskId(task.id)} has no doer to go back to. Name the member who should get it.`);
+    return refuse("invalid_move", `${taskId(task.id)} has nobody to go back to. Name the member who should get it.`);
   return {
     name: is(worker, actor) ? "claim" : "hand_back",
     sets: { status: "in_progress", ...givenTo(worker) },

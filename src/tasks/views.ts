@@ -26,6 +26,7 @@ export function viewOfTask(task: Task, ancestors: Task[]): ListedTaskView {
     askedBy: task.askedBy.name,
     assignedTo: task.assignedTo.name,
     assignedBy: task.assignedBy?.name ?? GATEWAY_NAME,
+    cardWaits: task.cardWaits || undefined,
     doer: task.doer?.name,
     reviewer: task.status === "done" || task.status === "need_review" ? undefined : task.reviewer?.name,
     brief: some(brief) && Object.fromEntries(brief),
@@ -53,6 +54,7 @@ export function viewOfActivity(activity: Activity): ActivityView {
   return {
     type,
     by: activity.by?.name ?? GATEWAY_NAME,
+    turnOf: activity.turnOf?.name,
     at: activity.at.toISOString(),
     via: activity.via,
     ...(stands && { status, reason: reason ?? undefined, assignedTo: assignedTo.name }),
@@ -75,6 +77,8 @@ export function viewOfMember(member: Member, roster: Roster): MemberView {
     webhook: member.webhook?.url,
     wakeOnTake: member.wakeOnTake || undefined,
     unsigned: member.unsigned || undefined,
+    plain: member.plain ?? undefined,
+    atOnce: member.atOnce ?? undefined,
   };
 }
 

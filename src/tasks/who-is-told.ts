@@ -37,24 +37,26 @@ function ofClaim(before: Task, after: Task, actor: Member, words: Words): Notice
   else if (actor.wakeOnTake) told.push({ to: actor, kind: "go_ahead" });
   // "On it" is not worth waking anyone for. A read-back, a checkpoint or a question is.
   const worthTelling = after.brief.readBack || words.report || /[?？](\s|$)/.test(words.note ?? "");
-  return worthTelling && saysSomething(words) ? [...told, ...ofNote(after, actor)] : told;
+  return worthTelling && saysSomething(words) ? [...told, ...ofNote(after, actor, words)] : told;
 }
 
 export function toldOfProgress(task: Task, actor: Member, words: Words, context: Context): Notice[] {
   // Work that is handed back is in progress already, so there the first progress is the claim.
-  const wakes = actor.wakeOnTake && !task.answered;
+  const wakes = actor.wakeOnTake && !task.answered && !task.replied;
   const told = saysSomething(words) ? toldOfNote(task, actor, words, context) : [];
   return wakes ? [{ to: actor, kind: "go_ahead" }, ...told] : told;
 }
 
 export function toldOfNote(task: Task, author: Member, words: Words, context: Context): Notice[] {
-  return withQuestions(ofNote(task, author), task, author, words, context);
+  return withQuestions(ofNote(task, author, words), task, author, words, context);
 }
 
-function ofNote(task: Task, author: Member): Notice[] {
+function ofNote(task: Task, author: Member, { files = [] }: Words): Notice[] {
+  // Some agents send a result's file in a mail of its own, after the one that finished the task.
+  const completesResult = files.length > 0 && is(author, task.doer) && task.reason !== "cancelled";
   const worksOnIt = is(author, task.assignedTo) || is(author, task.doer);
   return distinct([task.assignedTo, task.askedBy, task.doer], author)
-    .filter((to) => task.status !== "done" || isPerson(to))
+    .filter((to) => task.status !== "done" || isPerson(to) || completesResult)
     .filter((to) => takesWorkFrom(to, author) || (worksOnIt && is(to, task.askedBy)))
     .map((to) => ({ to, kind: "note" }));
 }

@@ -1,9 +1,10 @@
-// Scores the built reader on a corpus folder: npm run score -- <folder> [--misses]
+// Scores the built reader, and the gateway, on a corpus folder: npm run score -- <folder> [--misses]
 // docs/reader.md describes the folder. Exits with 1 if a set is missing or below its target.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { readMail } from "../../dist/mail/read/read-mail.js";
+import { scoreAnswers } from "./answers.ts";
 
 const { values, positionals } = parseArgs({ options: { misses: { type: "boolean" } }, allowPositionals: true });
 const [folder] = positionals;
@@ -78,3 +79,5 @@ for (const [name, set] of Object.entries(sets)) {
     console.log(`  ${source}: ${results.filter(Boolean).length} of ${results.length}`);
   if (!passed) process.exitCode = 1;
 }
+
+if (!(await scoreAnswers(join(folder, "answers.jsonl"), values))) process.exitCode = 1;

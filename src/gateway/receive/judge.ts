@@ -15,10 +15,10 @@ import { noteBounce } from "./bounce.ts";
 import type { Effect } from "./effect.ts";
 import { hold, spendNotice } from "./hold.ts";
 import { obey } from "./obey.ts";
-import { readOrders } from "./orders.ts";
 import type { Prepared } from "./prepare.ts";
 import { prove } from "./proof.ts";
 import { findThread } from "./thread.ts";
+import { understand } from "./understand.ts";
 
 const DNS_RETRY = 15 * units.SECOND;
 
@@ -93,9 +93,7 @@ async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, s
   const behind = await tx.inbox.deferredBefore(mail.id, short(reading.from ?? ""));
   if (behind) return { later: behind, reason: "It waits for an earlier mail from the same sender." };
 
-  const thread = await findThread(scene, reading, sender);
-  const orders = await readOrders(scene, reading, thread, sender);
-  const message = { prepared, sender, thread, orders };
+  const message = await understand(scene, mailbox, prepared, sender);
   const original = await tx.inbox.original(reading.fingerprint);
   const proof = await prove(scene, mailbox, message, original !== undefined);
   const restored = original ? null : await heldByRestore(tx, mail, "lacks" in proof ? proof.lacks : null);

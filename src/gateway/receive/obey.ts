@@ -2,6 +2,7 @@
 
 import { entryInput, validate } from "../../tasks/inputs.ts";
 import { limits } from "../../tasks/limits.ts";
+import { is } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { type Task, taskId } from "../../tasks/task.ts";
 import { topicSchema } from "../../tasks/text.ts";
@@ -16,13 +17,15 @@ import { combined, type Effect } from "./effect.ts";
 import { confirm } from "./hold.ts";
 import { mailedSubtask, mailedTask, makesTask, strayReply } from "./mailed-task.ts";
 import { changesStatus, isQuery, type Message, type Order } from "./orders.ts";
-import { keepAutomatic, keepReply, keepWords } from "./reply-note.ts";
+import { followPlainReply } from "./plain-reply.ts";
+import { keepAutomatic, keepWords } from "./reply-note.ts";
 import { giveCommands } from "./status-command.ts";
+import { askWhichTask } from "./which-task.ts";
 import { noteOf } from "./words.ts";
 
 export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
   const { prepared, sender, thread, orders } = message;
-  if (prepared.reading.kind === "auto_reply") return keepAutomatic(scene, message);
+  if (prepared.reading.kind === "auto_reply" && !message.plain) return keepAutomatic(scene, message);
   if (orders.length > limits.commandsPerMail) {
     const refused = refuse(
       "too_large",
@@ -36,9 +39,11 @@ export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Pr
   }
   await keepFiles(scene, prepared.files, sender);
   if (isNew) return mailedTask(scene, mailbox, message);
-  if (orders.length > 0) return followOrders(scene, message);
+  const misplaced = await askWhichTask(scene, message);
+  if (misplaced) return misplaced;
+  if (orders.length > 0) return followOrders(scene, mailbox, message);
   if (thread.task === null) return strayReply(scene, mailbox, message);
-  return onTask(scene, message, thread.task, (task) => keepReply(scene, message, task));
+  return onTask(scene, message, thread.task, (task) => followPlainReply(scene, mailbox, message, task));
 }
 
 async function braked(scene: Scene, { prepared, sender, orders }: Message, isNew: boolean): Promise<boolean> {
@@ -47,7 +52,7 @@ async function braked(scene: Scene, { prepared, sender, orders }: Message, isNew
   return (makesTasks && (await brakesTasks(scene, sender))) || (orders.some(isQuery) && brakesQueries(scene, sender));
 }
 
-async function followOrders(scene: Scene, message: Message): Promise<Effect> {
+async function followOrders(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
   const commands = message.orders.filter(changesStatus);
   const others = message.orders.filter((order) => !changesStatus(order));
   const effects: Effect[] = [];
@@ -55,11 +60,18 @@ async function followOrders(scene: Scene, message: Message): Promise<Effect> {
   for (const order of others.filter((order) => !isQuery(order))) effects.push(await followOrder(scene, message, order));
   for (const id of new Set(commands.map(({ task }) => task))) {
     const given = commands.filter(({ task }) => task === id);
-    effects.push(await onTask(scene, message, id, (task) => giveCommands(scene, message, task, given)));
+    effects.push(await onTask(scene, message, id, (task) => giveCommands(scene, mailbox, message, task, given)));
   }
   const queries = new Map(others.filter(isQuery).map((order) => [`${order.name} ${order.task} ${order.topic}`, order]));
   for (const order of queries.values()) effects.push(await followOrder(scene, message, order));
+  for (const { task } of others) await noteCommand(scene, message, task);
   return combined([...effects, ...(await keepLeftovers(scene, message))]);
+}
+
+/** A holder that asks for the history or makes a subtask knows the commands, and will give one when it is ready. */
+async function noteCommand({ tx }: Scene, { sender }: Message, id: number | null): Promise<void> {
+  const task = await tx.tasks.find(id);
+  if (task && is(sender, task.assignedTo)) await tx.tasks.save({ ...task, answered: true });
 }
 
 async function followOrder(scene: Scene, message: Message, order: Order): Promise<Effect> {

@@ -1,9 +1,10 @@
-import { bareAnswer } from "../../mail/read/commands/bare-answer.ts";
 import type { Command, CommandName, Reading } from "../../mail/read/reading.ts";
 import { isStatusWord } from "../../tasks/commands.ts";
 import { KEY_SOURCE } from "../../tasks/keys.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
-import { type NoticeKind, queries } from "../../tasks/notice.ts";
+import { queries } from "../../tasks/notice.ts";
+import type { Gist } from "../../tasks/plain/gist.ts";
+import type { Response } from "../../tasks/plain/respond.ts";
 import { awaitsApproval, isFree, parseTaskId } from "../../tasks/task.ts";
 import type { Scene } from "../scene.ts";
 import type { Prepared } from "./prepare.ts";
@@ -14,10 +15,19 @@ export type Order = Omit<Command, "name" | "task"> & {
   name: CommandName | "json";
   task: number | null;
   json?: unknown;
+  /** Its own line says which task it is for. */
+  named?: boolean;
 };
 
 /** A member's mail, and what it asks for. */
-export type Message = { prepared: Prepared; sender: Member; thread: Thread; orders: Order[] };
+export type Message = {
+  prepared: Prepared;
+  sender: Member;
+  thread: Thread;
+  orders: Order[];
+  /** What follows from it, if it is a reply on a task and has no command. */
+  plain?: { gist: Gist; response: Response };
+};
 
 const beforeKey = new RegExp(`\\.(?=${KEY_SOURCE}$)`, "i");
 
@@ -40,14 +50,18 @@ export async function readOrders(scene: Scene, reading: Reading, thread: Thread,
     const { task } = json as { task?: unknown };
     // A card gives the id with its key, as T-42.k…, and agents copy both.
     const [id, key] = typeof task === "string" ? task.split(beforeKey) : [];
-    return { name: "json", json, task: taskOf(id), key: key?.toLowerCase() };
+    return { name: "json", json, task: taskOf(id), named: id !== undefined, key: key?.toLowerCase() };
   });
   for (const { task: named, ...command } of fresh && !reading.text ? queryInSubject(reading) : reading.commands) {
-    const order = { task: aboutNoTask.includes(command.name) ? null : taskOf(named), ...command };
+    const order = {
+      task: aboutNoTask.includes(command.name) ? null : taskOf(named),
+      named: Boolean(named),
+      ...command,
+    };
     const onlyWords = fresh ? beginsTask(order, sender) : await isAside(scene, order, thread, sender);
     if (named || !onlyWords) orders.push(order);
   }
-  return orders.length > 0 ? orders : answerToRequest(scene, reading, thread, sender);
+  return orders;
 }
 
 function queryInSubject({ subject }: Reading): Command[] {
@@ -71,19 +85,4 @@ async function isAside({ tx }: Scene, { name, task: id }: Order, thread: Thread,
   if (!task) return false;
   if (name !== "done") return thread.amongMembers && awaitsApproval(task);
   return !isFree(task) && !is(sender, task.assignedTo) && !is(sender, task.doer);
-}
-
-/** `yes` and `no` decide an approval only in answer to the request itself, not to a note that asks something else. */
-async function answerToRequest(
-  { tx }: Scene,
-  { text }: Reading,
-  { answered }: Thread,
-  sender: Member,
-): Promise<Order[]> {
-  const name = isPerson(sender) ? bareAnswer(text) : null;
-  const showsRequest: NoticeKind[] = ["card", "edit", "history", "hint", "refusal", "unreachable"];
-  if (!name || !answered || !showsRequest.includes(answered.occasion.kind)) return [];
-  const task = await tx.tasks.find(answered.task);
-  const wasRequest = (await tx.activity.find(answered.seq))?.reason === "approval";
-  return task && awaitsApproval(task) && wasRequest ? [{ name, task: task.id }] : [];
 }

@@ -22,6 +22,11 @@ export type Prepared = {
   files: FileRef[];
 };
 
+/** By its sender's clock, in milliseconds. */
+export function writtenAt({ reading, mail }: Prepared): number {
+  return (reading.date ?? mail.arrivedAt).getTime();
+}
+
 const WHOLE_NOTE = "whole-note.txt";
 
 export async function prepare(

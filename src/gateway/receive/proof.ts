@@ -39,11 +39,16 @@ function whyUnsigned({ mail, reading, signature }: Prepared, { address }: Mailbo
     : "it is signed, but its Date is not within 7 days of its arrival";
 }
 
+function isAbout({ task, occasion }: Queued, id: number): boolean {
+  const choices = occasion.kind === "refusal" ? occasion.misplaced?.tasks : undefined;
+  return task === id || Boolean(choices?.some((choice) => choice.id === id));
+}
+
 /** A key proves its member for its own task, and for the queries that are about no task. */
 async function whatKeysLack({ tx }: Scene, { sender, thread, orders }: Message): Promise<string | null> {
   if (thread.keyed.length === 0) return "it has no key that was issued to its sender";
   const tasks = orders.length > 0 ? orders.map(({ task }) => task) : [thread.task];
-  const keyless = tasks.find((id) => id !== null && !thread.keyed.some(({ task }) => task === id));
+  const keyless = tasks.find((id) => id !== null && !thread.keyed.some((mail) => isAbout(mail, id)));
   if (typeof keyless === "number") return `it has no key for ${taskId(keyless)}`;
   const resent = orders.length === 0 && thread.task === null && thread.answered?.occasion.kind === "hold";
   if (resent || orders.some(({ name, task }) => name === "remember" && task === null)) return "its key is for no task";

@@ -1,22 +1,36 @@
 import { type Entry, moveTypes } from "../../tasks/activity.ts";
 import { isStatusWord, type Meaning, meaningOf } from "../../tasks/commands.ts";
+import { asIfNotPassed } from "../../tasks/decide.ts";
 import { jsonPartInput, type StatusInput, validate } from "../../tasks/inputs.ts";
-import { is } from "../../tasks/member.ts";
+import { is, isPerson } from "../../tasks/member.ts";
+import { heldBack } from "../../tasks/notes.ts";
 import { answers, type Offer } from "../../tasks/offer.ts";
+import { wordsOfPass } from "../../tasks/plain/conversation.ts";
+import { withReply } from "../../tasks/plain/pass-turn.ts";
+import { passesTurn, passOf } from "../../tasks/plain/respond.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { askedSince, cameBack, type Seen, takenSince } from "../../tasks/stale.ts";
 import { awaitsApproval, isFree, standing, type Task, taskId } from "../../tasks/task.ts";
 import { giveVerdict } from "../decide-approval.ts";
+import type { Mailbox } from "../gateway.ts";
+import { record } from "../record.ts";
 import type { Scene } from "../scene.ts";
 import { moveTask } from "../set-status.ts";
 import { answerRefusal } from "./answer-refusal.ts";
 import type { Effect } from "./effect.ts";
 import type { Message, Order } from "./orders.ts";
-import { keepWords } from "./reply-note.ts";
+import { writtenAt } from "./prepare.ts";
+import { asNote, keepWords } from "./reply-note.ts";
 import { noteOf } from "./words.ts";
 
 /** Applies a mail's status commands for one task, which must agree. */
-export async function giveCommands(scene: Scene, message: Message, task: Task, orders: Order[]): Promise<Effect> {
+export async function giveCommands(
+  scene: Scene,
+  mailbox: Mailbox,
+  message: Message,
+  task: Task,
+  orders: Order[],
+): Promise<Effect> {
   const { sender, prepared } = message;
   const { reading, files } = prepared;
   const activity = await (awaitsApproval(task) ? scene.tx.activity.of(task.id) : scene.tx.activity.moves(task.id));
@@ -24,7 +38,8 @@ export async function giveCommands(scene: Scene, message: Message, task: Task, o
   // A `take` followed by a result is that result.
   const results = orders.filter(({ name }) => name !== "take");
   const deciding = results.length > 0 ? results : orders;
-  const meaning = agreed(task, deciding, message, await wasOvertaken(scene, message, moves.at(-1)));
+  const overtaken = await wasOvertaken(scene, message, moves.at(-1));
+  const meaning = agreed(overtaken ? task : asIfNotPassed(task, sender), deciding, message, overtaken);
   const note = noteOf(notesOf(message, orders), reading);
   const refusal = isRefused(meaning) || meaning !== "note" ? staleness(task, activity, message, deciding) : null;
   const outcome =
@@ -35,9 +50,40 @@ export async function giveCommands(scene: Scene, message: Message, task: Task, o
   // The command word is kept with the words, which may make no sense without it.
   const alone = message.orders.length === orders.length && reading.json.length === 0;
   const said = alone ? noteOf(reading.text, reading) : note;
-  const noted = await keepWords(scene, sender, task, note || outcome === "note" ? said : "", files);
-  if (outcome === "note") return { fate: "noted", reason: `A note on ${taskId(task.id)}.`, task: task.id };
+  if (outcome === "note") {
+    await keepWords(scene, sender, task, said, files);
+    return { fate: "noted", reason: `A note on ${taskId(task.id)}.`, task: task.id };
+  }
+  const noted = await keepRefused(scene, mailbox, message, task, note ? said : "", outcome);
   return answerRefusal(scene, sender, withSameLine(outcome, deciding), noted);
+}
+
+/**
+ * An agent whose command was refused has still replied, so it is not sent the order again or called silent. One that
+ * gave two results at once has answered in any case, and its turn passes unless it says which it meant.
+ */
+async function keepRefused(
+  scene: Scene,
+  { passTurnAfter }: Mailbox,
+  { sender, prepared }: Message,
+  task: Task,
+  words: string,
+  { refused: { code } }: Refused,
+): Promise<Task> {
+  const counts = code !== "stale" && !isPerson(sender) && is(sender, task.assignedTo) && !task.passAt;
+  if (!counts) return keepWords(scene, sender, task, words, prepared.files);
+  const note = await asNote(scene, sender, task, words, prepared.files);
+  const mayPass = code === "ambiguous" && passOf(task, sender, "answers") === "answered";
+  const passes = note && mayPass && passTurnAfter && passesTurn(task, sender, true);
+  const passAt = passes ? new Date(scene.now.getTime() + passTurnAfter) : null;
+  const after = withReply(
+    note?.task ?? task,
+    { by: sender.id, pass: "answered", writtenAt: writtenAt(prepared) },
+    passAt,
+  );
+  if (note) return record(scene, { ...(passes ? heldBack(note) : note), task: after });
+  await scene.tx.tasks.save(after);
+  return after;
 }
 
 function carry(
@@ -78,11 +124,19 @@ function agreed(task: Task, orders: Order[], { sender }: Message, overtaken: boo
   );
 }
 
-/** Whether the sender wrote this before its own last move of the task. Both Dates come from the sender's clock. */
-async function wasOvertaken({ tx }: Scene, { sender, prepared }: Message, last: Entry | undefined): Promise<boolean> {
-  if (!last || !is(last.by, sender)) return false;
-  const written = prepared.reading.date ?? prepared.mail.arrivedAt;
-  return written <= ((await tx.inbox.find(last.mail))?.date ?? last.at);
+/**
+ * Whether the sender wrote this before its own last move of the task, or before the reply that passed its turn. Both
+ * Dates come from the sender's clock.
+ */
+export async function wasOvertaken(
+  { tx }: Scene,
+  { sender, prepared }: Message,
+  last: Entry | undefined,
+): Promise<boolean> {
+  if (!last || !is(last.by ?? last.turnOf, sender)) return false;
+  const line = (last.turnOf && wordsOfPass(await tx.activity.of(last.task), last).at(-1)) || last;
+  const then = ((await tx.inbox.find(line.mail))?.date ?? line.at).getTime();
+  return last.turnOf ? writtenAt(prepared) < then : writtenAt(prepared) <= then;
 }
 
 function staleness(
@@ -94,7 +148,7 @@ function staleness(
   // The key in the command's own line says which card it answers. Agents do answer under another mail's headers.
   const cards = thread.known.filter((mail) => mail.task === task.id);
   const card = cards.find(({ key }) => orders.some((order) => order.key === key)) ?? cards[0];
-  const seen: Seen = card ? { seq: card.seq ?? 0 } : { date: prepared.reading.date ?? prepared.mail.arrivedAt };
+  const seen: Seen = card ? { seq: card.seq ?? 0 } : { date: new Date(writtenAt(prepared)) };
   const id = taskId(task.id);
   if (
     awaitsApproval(task) &&

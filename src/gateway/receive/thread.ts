@@ -17,6 +17,8 @@ export type Thread = {
   task: number | null;
   /** It is known only by a member's mail that this one replies to, as in a reply-all. */
   amongMembers: boolean;
+  /** It answers our question which task a reply was for, and names one. */
+  settles?: Queued;
 };
 
 /** Our mails that this one refers to, whoever they went to, newest first. */
@@ -44,8 +46,12 @@ async function taskOfParent({ tx }: Scene, { parents }: Reading): Promise<number
   return nearest.flatMap((id) => found.find(({ messageId }) => messageId === id)?.task ?? [])[0];
 }
 
+export function tagIn(subject: string): number | null {
+  return parseTaskId(/\[(T-\d{1,9})\]/i.exec(subject)?.[1] ?? "");
+}
+
 async function taskInSubject({ tx }: Scene, { subject, forwarded }: Reading): Promise<number | null> {
-  const id = parseTaskId(/\[(T-\d{1,9})\]/i.exec(subject)?.[1] ?? "");
+  const id = tagIn(subject);
   // Other systems tag subjects too, so in a forward an unknown tag is only part of the title.
   return forwarded && !(await tx.tasks.find(id)) ? null : id;
 }

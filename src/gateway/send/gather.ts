@@ -1,13 +1,17 @@
 // Reads what one queued mail will say, as things stand when it is sent.
 
 import type { Sheet } from "../../mail/write/sheet.ts";
-import type { Entry } from "../../tasks/activity.ts";
+import { type Entry, moveTypes } from "../../tasks/activity.ts";
 import { gaps } from "../../tasks/brief.ts";
+import { labelOf } from "../../tasks/labelled/brief-labels.ts";
 import { limits, units } from "../../tasks/limits.ts";
 import type { Queued, Received } from "../../tasks/mail-record.ts";
 import { is, isPerson, type Member, takesWorkFrom } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
 import { offers } from "../../tasks/offers.ts";
+import { conversation, wordsOfPass, wordsOvertaken } from "../../tasks/plain/conversation.ts";
+import { isBroughtIn } from "../../tasks/plain/pass-turn.ts";
+import { passesTurn } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { awaitsApproval, type FileRef, isFree, isReturned, standing, type Task, taskId } from "../../tasks/task.ts";
 import { viewOfActivity, viewOfEntry, viewOfTask } from "../../tasks/views.ts";
@@ -36,22 +40,38 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
   const { occasion } = mail;
   const ancestors = await tx.tasks.ancestors(task);
   const change = await changeOf(scene, mail, task, to);
-  const { attach, links } = await packFiles(scene, post, mail, await filesFor(scene, mail, task, change, to));
+  const isCard = wholeCards.includes(occasion.kind);
+  // A task's first card has no talk to carry, and most cards are that.
+  const activity =
+    (isCard || occasion.kind === "done") && task.seq !== firstSeq(change) ? await tx.activity.of(task.id) : [];
+  const said = occasion.kind === "done" && change ? wordsOvertaken(activity, change) : wordsOfPass(activity, change);
+  const { attach, links } = await packFiles(
+    scene,
+    post,
+    mail,
+    await filesFor(scene, mail, task, [...said, change], to),
+  );
   const source = occasion.kind === "history" ? await findSource(scene, task, to) : undefined;
   // A refusal's own offers hold only while the task has not moved.
   const given = occasion.kind === "refusal" && (mail.seq ?? 0) >= task.turn ? occasion.refusal.offers : undefined;
   const about: Partial<Sheet> = {
     task: viewOfTask(task, ancestors),
-    standing: standing(task),
+    standing: standing(task, to),
+    ownWords: passesTurn(task, to, post.turnsPass),
+    broughtIn: isBroughtIn(task, change, to),
+    parentTitle: ancestors[0]?.title,
+    said: said.map(viewOfActivity),
     reportBy: task.report?.by.name,
     change: change && viewOfActivity(change),
     material: change?.material,
     gaps: gaps(task.brief),
+    gapLabels: gaps(task.brief).map(labelOf),
     offers: given ?? offers(task, to),
     attached: attach.map(({ name }) => name),
     links,
     history: occasion.kind === "history" ? (await tx.activity.of(task.id)).map(viewOfActivity) : undefined,
-    ...(wholeCards.includes(occasion.kind) && (await besideCard(scene, task, ancestors, change, to))),
+    ...(isCard && (await besideCard(scene, task, ancestors, to))),
+    ...(isCard && talkOnCard(task, activity, change, said, to)),
   };
   return { sheet: { ...sheet, ...about }, attach, source: isRefused(source) ? undefined : source };
 }
@@ -59,16 +79,20 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
 /** The line that the mail shows: its own, or the move that the member is to act on. */
 async function changeOf({ tx }: Scene, { occasion, seq }: Queued, task: Task, to: Member): Promise<Entry | undefined> {
   if (occasion.kind === "go_ahead") return (await tx.activity.moves(task.id)).findLast(({ by }) => !is(by, to));
-  return tx.activity.find(occasion.kind === "reminder" || occasion.kind === "refusal" ? task.turn : seq);
+  // A card that waited for room may be queued after notes that followed its move.
+  const showsMove =
+    occasion.kind === "reminder" ||
+    occasion.kind === "refusal" ||
+    occasion.kind === "hint" ||
+    (occasion.kind === "card" && (seq ?? 0) > task.turn);
+  return tx.activity.find(showsMove ? task.turn : seq);
 }
 
-async function besideCard(
-  scene: Scene,
-  task: Task,
-  ancestors: Task[],
-  change: Entry | undefined,
-  to: Member,
-): Promise<Partial<Sheet>> {
+function firstSeq(change: Entry | undefined): number | undefined {
+  return change?.type === "created" ? change.seq : undefined;
+}
+
+async function besideCard(scene: Scene, task: Task, ancestors: Task[], to: Member): Promise<Partial<Sheet>> {
   const { tx, roster } = scene;
   const related = [...ancestors, ...(await tx.tasks.subtasks(task))];
   // The notebook must not be a way round `takesWorkFrom`.
@@ -76,22 +100,38 @@ async function besideCard(
     ? roster.connected.filter((member) => takesWorkFrom(to, member)).map(({ id }) => id)
     : undefined;
   const entries = task.topic ? await tx.notebook.newest(task.topic, limits.entriesOnCard, authors) : [];
-  // A reviewer who takes over from another still needs what the doer said.
-  const result = isReturned(task)
-    ? (await tx.activity.moves(task.id)).findLast(({ by }) => is(by, task.doer))
-    : undefined;
   return {
     entries: entries.map(viewOfEntry),
-    answers: (await answersToQuestions(scene, task, to)).map(viewOfActivity),
     approvals: related.filter(awaitsApproval).map(({ id, request }) => ({ task: taskId(id), request: request ?? "" })),
-    result: result?.status === task.status && result.seq !== change?.seq ? viewOfActivity(result) : undefined,
+  };
+}
+
+function talkOnCard(
+  task: Task,
+  activity: Entry[],
+  change: Entry | undefined,
+  said: Entry[],
+  to: Member,
+): Partial<Sheet> {
+  // A reviewer who takes over from another still needs what the doer said.
+  const last = activity.findLast(({ type, by }) => moveTypes.includes(type) && is(by, task.doer));
+  const result =
+    isReturned(task) && last?.status === task.status && last.seq !== change?.seq && said.length === 0
+      ? last
+      : undefined;
+  const answers = answersToQuestions(task, activity, to).filter((line) => !said.includes(line));
+  const shown = [change, result, ...said, ...answers].flatMap((line) => line ?? []);
+  const talk = conversation(task, activity, to, shown);
+  return {
+    result: result && viewOfActivity(result),
+    answers: answers.map(viewOfActivity),
+    talk: { ...talk, lines: talk.lines.map(viewOfActivity) },
   };
 }
 
 /** A card that shows open questions and their defaults must also show what people have said since. */
-async function answersToQuestions({ tx }: Scene, task: Task, to: Member): Promise<Entry[]> {
+function answersToQuestions(task: Task, activity: Entry[], to: Member): Entry[] {
   if (!task.report?.body.openQuestions?.length) return [];
-  const activity = await tx.activity.of(task.id);
   const since = activity.slice(activity.findLastIndex(({ by, report }) => report && is(by, task.report?.by)) + 1);
   const answers = since.filter(({ type, by }) => type === "note" && by && isPerson(by) && takesWorkFrom(to, by));
   return answers.slice(-limits.entriesOnCard);
@@ -119,11 +159,11 @@ async function filesFor(
   { tx }: Scene,
   { occasion: { kind } }: Queued,
   task: Task,
-  change: Entry | undefined,
+  lines: (Entry | undefined)[],
   to: Member,
 ): Promise<FileRef[]> {
   if (kind === "history") return task.files;
-  if (kind === "done" || kind === "note" || kind === "questions") return change?.files ?? [];
+  if (kind === "done" || kind === "note" || kind === "questions") return lines.flatMap((line) => line?.files ?? []);
   if (!wholeCards.includes(kind)) return [];
   const own = await tx.files.find(
     task.files.map(({ id }) => id),

@@ -4,7 +4,7 @@
 import { MATERIAL_LINE, MEMBER_LINE } from "../frame.ts";
 
 export type Block =
-  | { type: "line" | "item" | "subject"; text: string }
+  | { type: "line" | "item" | "subject" | "foot"; text: string }
   | { type: "title" | "field" | "quote" | "material"; label: string; text: string }
   | { type: "link"; label: string; url: string }
   /** `line` is left out where the reply is a button only. `body` is what the button fills in. */
@@ -24,9 +24,10 @@ export function fenced(text: string): string {
   return `${UNTRUSTED}\n${marked(text, MATERIAL_LINE)}`;
 }
 
-function textOf(block: Block): string | undefined {
+export function textOf(block: Block): string | undefined {
   switch (block.type) {
     case "line":
+    case "foot":
       return block.text;
     case "item":
       return `- ${block.text}`;

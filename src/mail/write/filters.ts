@@ -30,6 +30,7 @@ const quote = labelled("quote");
 
 export const filters: Record<string, Filter> = {
   subject: (_, ...words) => ({ type: "subject", text: labelOf(words) }),
+  foot: (_, ...words) => ({ type: "foot", text: labelOf(words) }),
   title: (_, value, ...words) => ({ type: "title", label: labelOf(words), text: labelOf([value]) }),
   quote,
   material: labelled("material"),

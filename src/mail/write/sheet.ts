@@ -21,6 +21,17 @@ export type Sheet = {
   material?: Material[];
   /** What a good brief would also say. */
   gaps?: BriefField[];
+  /** The same, as the labels to write. */
+  gapLabels?: string[];
+  /** The notes that were held back and go with `change`, in full. */
+  said?: ActivityView[];
+  /** What else has been said that still matters, oldest first and in short. */
+  talk?: { lines: ActivityView[]; shortened: boolean; leftOut: number };
+  /** Whether this member's reply with no command would pass the turn. */
+  ownWords?: boolean;
+  /** The turn has passed between agents so often that this person gets the task. */
+  broughtIn?: boolean;
+  parentTitle?: string;
   /** The doer's answer, where `change` is a later one. */
   result?: ActivityView;
   /** People's notes since the latest report, if that has open questions. */

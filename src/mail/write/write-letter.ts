@@ -4,6 +4,7 @@ import { CLOSING, OPENING } from "../frame.ts";
 import { type Block, plainText } from "./blocks.ts";
 import { jsonLd } from "./json-ld.ts";
 import type { Letter } from "./letter.ts";
+import { keysAtFoot, longPartsLast } from "./order.ts";
 import type { Sheet } from "./sheet.ts";
 import type { Templates } from "./templates.ts";
 import { threading } from "./threading.ts";
@@ -20,14 +21,18 @@ export function writeLetter(
   const person = isPerson(to);
   const ref = `${sheet.task?.id}.${key}`;
   // In Node 20, an object that opens with a spread and then gains fields is many times slower to make and to read.
-  const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, { me: to.name, person, address, ref }));
+  const reader = { me: to.name, person, letter: to.plain === true && !person, address, ref };
+  const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, reader));
+  // A history is in the order of time, which moving its long parts would undo.
+  const inOrder = occasion.kind === "history" ? keysAtFoot(blocks) : longPartsLast(keysAtFoot(blocks));
   const subject = subjectOf(sheet, blocks);
   const replyTo = plusAddressing ? withTag(address, key) : undefined;
   const closing = `${CLOSING}${key}]`;
   // A button's mail is a new one, with no References, so it must bring the key itself.
   const buttonSubject = `Re: ${subject}${sheet.task ? "" : ` (${key})`}`;
   const mailto = mailtoFor(replyTo ?? address, buttonSubject);
-  const withLinks = blocks.map((block) =>
+  // A person's buttons stay where the template put them. An agent may be handed only the HTML.
+  const withLinks = (person ? blocks : inOrder).map((block) =>
     block.type === "reply" ? Object.assign({}, block, { mailto: mailto(block.body) }) : block,
   );
   return {
@@ -38,9 +43,9 @@ export function writeLetter(
     date,
     ...threading(sheet, address),
     headers: { "X-Intray-Task": sheet.task?.id ?? "none", ...(person && automatic(mail.answers !== null)) },
-    text: `${OPENING} ${plainText(blocks)}\n\n${closing}\n`,
+    text: `${OPENING} ${plainText(inOrder)}\n\n${closing}\n`,
     html: templates.page({
-      blocks: withLinks.filter(({ type }) => type !== "subject"),
+      blocks: withLinks.filter(({ type }) => type !== "subject" && type !== "foot"),
       person,
       opening: OPENING,
       closing,

@@ -2,6 +2,7 @@ import { MATERIAL_LINE, MEMBER_LINE } from "../../frame.ts";
 import { isBlank } from "./courtesies.ts";
 import { HEAD_LENGTH } from "./cursor.ts";
 import { exampleEnd } from "./examples.ts";
+import { withOwnLinesFreed } from "./own-line.ts";
 import { placeholderLineAt } from "./placeholders.ts";
 
 export type Line = {
@@ -18,7 +19,7 @@ const thoughtEnd = /<\/(?:think|thinking|reasoning|scratchpad)>/i;
 
 /** The lines of a new text, less unfilled reply lines. */
 export function readLines(text: string): Line[] {
-  const texts = text.split(/\r?\n/);
+  const texts = withOwnLinesFreed(text.split(/\r?\n/));
   const lines: Line[] = [];
   let fence: string | null = null;
   let inThought = false;

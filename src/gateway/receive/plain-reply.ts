@@ -1,0 +1,104 @@
+// Carries out what follows from a reply with no command. Its words are kept on the task at once, whatever else happens.
+
+import { decide } from "../../tasks/decide.ts";
+import { is, isPerson } from "../../tasks/member.ts";
+import { addAutomaticNote, heldBack } from "../../tasks/notes.ts";
+import type { Notice, Occasion } from "../../tasks/notice.ts";
+import { afterPass, withReply } from "../../tasks/plain/pass-turn.ts";
+import { passOf } from "../../tasks/plain/respond.ts";
+import { isRefused } from "../../tasks/refusal.ts";
+import { type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
+import type { Mailbox } from "../gateway.ts";
+import { record } from "../record.ts";
+import { contextOf, type Scene } from "../scene.ts";
+import { tell } from "../tell.ts";
+import { answerRefusal } from "./answer-refusal.ts";
+import type { Effect } from "./effect.ts";
+import type { Message } from "./orders.ts";
+import { writtenAt } from "./prepare.ts";
+import { asNote } from "./reply-note.ts";
+import { fromForward, noteOf } from "./words.ts";
+
+export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: Message, task: Task): Promise<Effect> {
+  const { sender, prepared, plain } = message;
+  const { reading, files } = prepared;
+  // With no reading of its words, it had a command that was not meant for this task.
+  const response = plain?.response ?? "hint";
+  const material = reading.forwarded ? [fromForward(reading.title, reading.forwarded).material] : [];
+  const note = await asNote(scene, sender, task, noteOf(reading.text, reading), files, material);
+  const noted = (more = ""): Effect => ({
+    fate: "noted",
+    reason: `A note on ${taskId(task.id)}.${more}`,
+    task: task.id,
+  });
+  if (!note) {
+    if (is(sender, task.assignedTo) && task.status !== "done" && !task.replied) await hint(scene, message, task);
+    return { fate: "noted", reason: "It has no new text, so nothing was added.", task: task.id };
+  }
+  const context = await contextOf(scene, task);
+  const replied = (pass: Pass | null, passAt: Date | null = null, base = note.task): Task =>
+    withReply(base, { by: sender.id, pass, writtenAt: writtenAt(prepared) }, passAt);
+  // Mail arrives out of order, and "On it" must not undo the result that was written after it.
+  const overtaken = task.replied?.by === sender.id && task.replied.writtenAt > writtenAt(prepared);
+
+  if (response === "automatic") {
+    await record(scene, addAutomaticNote(task, sender, { note: note.activity.note, files }, context));
+    return { fate: "automatic", reason: "A notice from the agent's runtime.", task: task.id };
+  }
+  if (response === "silence" || (overtaken && task.passAt)) {
+    await record(scene, { ...(task.passAt ? heldBack(note) : note), tell: [] });
+    return noted();
+  }
+  if (response === "claim") {
+    const claim = decide(task, sender, { status: "in_progress", note: note.activity.note }, context);
+    // Such words show no knowledge of the commands, so the agent's next reply may still pass the turn.
+    const change = "task" in claim ? { ...claim, task: replied(null, null, { ...claim.task, answered: false }) } : note;
+    const after = await record(scene, change);
+    return change === note ? noted() : { fate: "applied", reason: `${standing(after)}.`, task: task.id };
+  }
+  if (typeof response === "object" && "pass" in response) {
+    const refused = afterPass(task, sender, response.pass, context);
+    if (isRefused(refused)) {
+      return answerRefusal(scene, sender, refused, await record(scene, { ...note, task: replied(response.pass) }));
+    }
+    const passAt = new Date(scene.now.getTime() + (mailbox.passTurnAfter ?? 0));
+    await record(scene, heldBack({ ...note, task: replied(response.pass, passAt) }));
+    return noted(` The turn passes once ${sender.name} has been quiet.`);
+  }
+  if (typeof response === "object" && "ask" in response) {
+    // A doer that read "Go for it" would act on it, so the words wait for the decision. Work under way must hear a cancel.
+    const waits = task.status !== "open" && task.status !== "in_progress";
+    const stays = { ...note, task: task.replied?.by === sender.id ? replied(null) : note.task };
+    const after = await record(scene, waits ? heldBack(stays) : stays);
+    const notice = { to: sender, kind: "clarify", about: response.ask } as const;
+    await tellOnce(scene, notice, after, (sent) => sent.kind === "clarify" && sent.about === notice.about);
+    return noted(" It was not clear, so its sender is asked.");
+  }
+
+  const holds = is(sender, task.assignedTo) && task.status !== "done";
+  const wouldPass = plain && "agent" in plain.gist ? passOf(task, sender, plain.gist.agent) : null;
+  const counts = holds && (response === "stay" || (response === "hint" && !task.passAt));
+  const after = await record(scene, counts ? { ...note, task: replied(wouldPass) } : note);
+  if (response === "hint") await hint(scene, message, after);
+  return noted();
+}
+
+/** Tells the sender that nothing has moved. An agent that is sent letters is told nothing, since it would only answer. */
+async function hint(scene: Scene, { sender, prepared, thread }: Message, task: Task): Promise<void> {
+  if (sender.plain === true && !isPerson(sender)) return;
+  const notice = { to: sender, kind: "hint", forward: prepared.reading.forwarded !== null } as const;
+  // A short question says as much, unless this is what came back to it.
+  const answersQuestion = thread.answered?.occasion.kind === "clarify";
+  await tellOnce(scene, notice, task, ({ kind }) => kind === "hint" || (kind === "clarify" && !answersQuestion));
+}
+
+/** Once since another member, or the gateway, last moved the task. A done task counts from its end. */
+async function tellOnce(scene: Scene, notice: Notice, task: Task, isSame: (sent: Occasion) => boolean): Promise<void> {
+  const { tx } = scene;
+  const holds = is(notice.to, task.assignedTo) && task.status !== "done";
+  const since = holds ? (await tx.activity.moves(task.id)).findLast(({ by }) => !is(by, notice.to))?.seq : task.turn;
+  const sent = (await tx.overview.deliveries(task.id)).filter(
+    ({ member, seq }) => member === notice.to.id && (seq ?? 0) >= (since ?? 0),
+  );
+  if (!sent.some(({ occasion }) => isSame(occasion))) await tell(scene, notice, task);
+}

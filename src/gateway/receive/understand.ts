@@ -1,0 +1,106 @@
+// What a member's mail asks for: which task it is about, its commands, or else what follows from its plain words.
+
+import { isDoubtfulDone, isEverydayClaim, readAgentGist, showsWork } from "../../mail/read/gist/agent.ts";
+import { readPersonGist } from "../../mail/read/gist/person.ts";
+import { endsInQuestion } from "../../mail/read/gist/sentences.ts";
+import { is, isPerson, type Member } from "../../tasks/member.ts";
+import type { NoticeKind } from "../../tasks/notice.ts";
+import type { Gist } from "../../tasks/plain/gist.ts";
+import { wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
+import { passesTurn, type Reply, respond } from "../../tasks/plain/respond.ts";
+import { cameBack } from "../../tasks/stale.ts";
+import { awaitsApproval, isReturned, type Task } from "../../tasks/task.ts";
+import type { Mailbox } from "../gateway.ts";
+import type { Scene } from "../scene.ts";
+import { type Message, type Order, readOrders } from "./orders.ts";
+import { type Prepared, writtenAt } from "./prepare.ts";
+import { wasOvertaken } from "./status-command.ts";
+import { findThread } from "./thread.ts";
+import { withChosenTask } from "./which-task.ts";
+
+export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared, sender: Member): Promise<Message> {
+  const { prepared, thread } = withChosenTask(mail, await findThread(scene, mail.reading, sender));
+  const orders = await readOrders(scene, prepared.reading, thread, sender);
+  const message = { prepared, sender, thread, orders };
+  const turnsPass = Boolean(mailbox.passTurnAfter);
+  const task = await scene.tx.tasks.find(thread.task);
+  if (!task || !isPlain(message, task, turnsPass)) return message;
+
+  const { gist, followsQuestion } = await gistOf(scene, message, task);
+  const occasion = thread.answered?.task === task.id ? thread.answered.occasion : undefined;
+  const asked = occasion?.kind === "clarify" ? occasion.about : null;
+  const saw = await whatWasSeen(scene, message, task);
+  const response = respond({ task, sender, gist, saw, asked, followsQuestion, turnsPass });
+  if (typeof response === "object" && "command" in response) {
+    return { ...message, orders: [await asOrder(scene, message, task, response.command)] };
+  }
+  return { ...message, orders: [], plain: { gist, response } };
+}
+
+function isPlain({ prepared: { reading, files }, sender, orders }: Message, task: Task, turnsPass: boolean): boolean {
+  // Some agents mark every mail as automatic. Only an owner can know that, and says so with `plain`.
+  if (reading.kind === "auto_reply") return sender.plain === true && showsWork(reading.text, files.length > 0);
+  const [order, another] = orders;
+  if (!order) return reading.commands.length === 0;
+  // An agent's "Shall I pay?" opens no approval, so "Approved" is an answer to it like any other.
+  const isVerdict = order.name === "approve" || order.name === "deny";
+  const holdsQuestion = is(sender, task.assignedTo) && task.status === "blocked" && !awaitsApproval(task);
+  if (isVerdict && holdsQuestion && !another && !order.named) return passesTurn(task, sender, turnsPass);
+  const worksOnIt = !isPerson(sender) && is(sender, task.assignedTo) && !isReturned(task) && task.status !== "done";
+  if (another || order.named || !worksOnIt || !passesTurn(task, sender, turnsPass)) return false;
+  // A bare "Done." would be refused for its lack of a note, in words that a plain agent is not taught.
+  const isBare = sender.plain === true && !order.note && files.length === 0;
+  if (order.name === "done") return isBare || isDoubtfulDone(reading.text);
+  return order.name === "take" && isEverydayClaim(reading.text);
+}
+
+async function gistOf(
+  { tx, roster }: Scene,
+  { prepared: { reading, files }, sender, thread, orders }: Message,
+  task: Task,
+): Promise<Pick<Reply, "gist" | "followsQuestion">> {
+  const hasFiles = files.length > 0 || reading.forwarded !== null;
+  if (!isPerson(sender)) {
+    const gist: Gist = { agent: readAgentGist(reading.text, hasFiles, orders[0]?.name === "take") };
+    return { gist, followsQuestion: false };
+  }
+  const move = await tx.activity.find(task.turn);
+  const note = thread.answered?.occasion.kind === "note" ? await tx.activity.find(thread.answered.seq) : undefined;
+  const shown = [isReturned(task) ? move : undefined, note].flatMap((line) => line?.note ?? []);
+  const isQuestion = task.status === "blocked" && task.movedBy !== null && task.reason === null;
+  const followsQuestion = isQuestion || task.reason === "question" || shown.some(endsInQuestion);
+  const setting = { names: roster.names, title: task.title, shown: shown.join("\n") };
+  return { gist: { person: readPersonGist(reading, hasFiles, setting) }, followsQuestion };
+}
+
+/** These show an open request in full. A note may ask something else, and a `yes` to it decides nothing. */
+const showsRequest: NoticeKind[] = ["card", "edit", "history", "hint", "clarify", "refusal", "unreachable"];
+
+async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<Reply["saw"]> {
+  const { tx } = scene;
+  const { prepared, sender, thread } = message;
+  const answered = thread.settles ?? (thread.answered?.task === task.id ? thread.answered : undefined);
+  const seq = thread.settles ? undefined : (answered?.seq ?? undefined);
+  const date = new Date(writtenAt(prepared));
+  if (!isPerson(sender)) {
+    const moves = await tx.activity.moves(task.id);
+    const crossed = task.cardWaits && is(sender, task.assignedTo);
+    const stale = crossed || cameBack(moves, sender, seq === undefined ? { date } : { seq });
+    return stale || (task.provisional && (await wasOvertaken(scene, message, moves.at(-1)))) ? "before" : "card";
+  }
+  // RFC 5322 §3.3: a Date has whole seconds.
+  if (!answered || seq === undefined) return date.getTime() + 1000 > task.movedAt.getTime() ? "since" : "before";
+  if (!awaitsApproval(task)) return seq >= task.turn ? "card" : "before";
+  // An answer to a request that has been replaced counts as one here, so that it is refused as stale.
+  if ((await tx.activity.find(seq))?.reason !== "approval") return "before";
+  return showsRequest.includes(answered.occasion.kind) ? "card" : "since";
+}
+
+/** The words that drew our short question go along with the decision. A lone "yes" adds nothing to them. */
+async function asOrder({ tx }: Scene, { prepared, sender }: Message, task: Task, name: Order["name"]): Promise<Order> {
+  const first = wordsHeldBack(await tx.activity.of(task.id, task.turn), sender, task.turn).map(({ note }) => note);
+  const { text } = prepared.reading;
+  const isVerdict = name === "approve" || name === "deny";
+  const addsNothing = !/\s/.test(text) && (isVerdict || first.length > 0);
+  return { name, task: task.id, note: [...first, addsNothing ? "" : text].filter(Boolean).join("\n") };
+}

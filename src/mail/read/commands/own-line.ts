@@ -1,0 +1,62 @@
+// A card's own line has the task's id and a key, so it is meant for us wherever a model sets it down: alone in a code
+// fence, or at the end of a paragraph. Here it gets a plain line of its own.
+
+import { KEY_SOURCE } from "../../../tasks/keys.ts";
+import { anyOf, HEAD_LENGTH, NAME } from "./cursor.ts";
+import { commandWords } from "./words.ts";
+
+const WORD = anyOf(commandWords.flatMap((row) => [...row.words, ...(row.states ?? [])]));
+const OWN_LINE = `[*_\`]{0,3}${WORD}(?: (?:to|by) ${NAME})?[*_]{0,2} t[-‐‑–]\\d{1,15}\\.${KEY_SOURCE}`;
+
+const hasKey = new RegExp(`\\d\\.${KEY_SOURCE}`, "i");
+const opensLine = new RegExp(`^\\s*${OWN_LINE}`, "iu");
+const afterSentence = new RegExp(`(?<=[.!:] )${OWN_LINE}|(?<= )(?=\\*\\*)${OWN_LINE}`, "iu");
+const fence = /^\s*(?:`{3,}|~{3,})[\w-]{0,20}\s*$/;
+const oneLineFence = /^\s*```([^`]+)```\s*$/;
+const quote = /^\s*[>»|]/;
+/** The writer shows a line that it would send, and does not send it. */
+const onlyShown =
+  /(?:\b(?:will|would|could|can|should|once|when|if|after|until|not|never|example|e\.g|such as|like|says?|said|asked|format)\b|['’](?:ll|d)\b|n['’]t\b)[^.!?]*[.:]?\s*$/i;
+
+export function withOwnLinesFreed(lines: string[]): string[] {
+  if (!lines.some((line) => hasKey.test(line))) return lines;
+  const freed: string[] = [];
+  let inFence = false;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? "";
+    const alone = inFence ? null : aloneInFence(lines, at);
+    if (alone && !introducesExample(freed.findLast((earlier) => earlier.trim()) ?? "")) {
+      freed.push(alone.line);
+      at += alone.lineCount - 1;
+      continue;
+    }
+    if (fence.test(line)) inFence = !inFence;
+    freed.push(...(inFence || quote.test(line) ? [line] : splitBeforeOwnLine(line)));
+  }
+  return freed;
+}
+
+function aloneInFence(lines: string[], at: number): { line: string; lineCount: number } | null {
+  const [first = "", second = "", third = ""] = lines.slice(at, at + 3);
+  const inline = oneLineFence.exec(first)?.[1];
+  if (inline) return opensLine.test(inline) ? { line: inline, lineCount: 1 } : null;
+  return fence.test(first) && opensLine.test(second) && fence.test(third) ? { line: second, lineCount: 3 } : null;
+}
+
+function introducesExample(words: string): boolean {
+  const end = words.trimEnd().slice(-HEAD_LENGTH);
+  return !/(?<!e\.g)[.!]$/.test(end) && onlyShown.test(end.replace(/\b(?:so|and) i['’]ll use:$/i, "."));
+}
+
+function splitBeforeOwnLine(line: string): string[] {
+  const start = hasKey.test(line) && !opensLine.test(line) ? afterSentence.exec(line)?.index : undefined;
+  const before = line.slice(0, start);
+  // A list's number and a "Status:" label belong to the line.
+  if (
+    start === undefined ||
+    !/\p{L}{2}.* \p{L}|\p{L}[.!] $/u.test(before.slice(-HEAD_LENGTH)) ||
+    introducesExample(before)
+  )
+    return [line];
+  return [before.trimEnd(), line.slice(start)];
+}

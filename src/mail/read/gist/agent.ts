@@ -1,0 +1,92 @@
+// What an agent's reply with no command comes to. When in doubt it is an answer, which someone then reads.
+
+import type { AgentGist } from "../../../tasks/plain/gist.ts";
+import { plain, wording } from "../automatic/wording.ts";
+import { has, spelt, without } from "./phrases.ts";
+import { closingQuestions, ownWords, sentencesOf } from "./sentences.ts";
+import { meaningsOf, withoutNames } from "./whole-reply.ts";
+
+/** A notice, a courtesy or a word on progress is short. A longer mail has something to say. */
+const SHORT = 500;
+
+/** A runtime's error as it was thrown, or a line of its log behind a pictogram. */
+const rawError = /^\W{0,4}(?:\w*(?:error|exception)\b[^\n]{0,40}[{[]|traceback \(|\w+(?:error|exception):)/i;
+const logLine = /^[⚠💾📬♻⚡🔄💻🔧🧠🗜◐]/u;
+const doing =
+  /\b(?:i am|we are)(?: now| still| currently| just| already)? \p{L}+ing\b|\b\p{L}+ing\b[^.!?\n]{0,40} now\b/u;
+const notWork =
+  /\b(?:attaching|sending|writing to|including|sharing|confirming|letting you|assuming|hoping|nothing|everything)\b/;
+const pastDeed =
+  /\b(?:(?:i|we) have|has been|have been|(?:^|[.!] )i) (?:now |just |also |already )?(?!received|ignored|started|noted|need|assigned|queued|logged)(?:\p{L}{2,}ed|paid|sent|made|put|done|found|written|wrote|bought|set|cut|built)\b/u;
+
+/** `claims` says that it opens with words that take the task, such as "On it". */
+export function readAgentGist(text: string, hasFiles: boolean, claims = false): AgentGist {
+  const own = ownWords(text);
+  const words = withoutNames(own);
+  if (!/[\p{L}\p{N}]/u.test(words)) return hasFiles ? "file" : claims ? "working" : "courtesy";
+  const isShort = text.length <= SHORT && !hasFiles;
+  const delivers = hasFiles || has(words, "delivers") || (text.match(/^\s*(?:\d{1,2}[.)]|\|) /gm)?.length ?? 0) > 1;
+  const asks = closingQuestions(words).some((question) => !has(question, "offer") || asksLeave(question, delivers));
+  const stuck = sentencesOf(words).some(
+    (sentence) => has(sentence, "stuck") && !/\b(?:if|when) (?:i|we) need/.test(sentence),
+  );
+
+  if (isShort && rawError.test(text)) return "notice";
+  if (isShort && !stuck && !delivers && !pastDeed.test(words) && isNotice(text, words, asks)) return "notice";
+  if (asks || (stuck && !delivers)) return "asks";
+  if (hasFiles) return "answers";
+  if (claims && !has(words, "delivers")) return "working";
+  if (!isShort || has(words, "delivers")) return "answers";
+  if (has(words, "working") || (doing.test(words) && !notWork.test(words))) return "working";
+  if (pastDeed.test(words)) return isCourtesy(words) ? "courtesy" : "answers";
+  if (isCourtesy(words)) return "courtesy";
+  return sentencesOf(words).slice(0, 2).some(promises) ? "working" : "answers";
+}
+
+/** "Would you like me to pay it?" asks for a decision, unless it follows a result. */
+function asksLeave(question: string, delivered: boolean): boolean {
+  return !delivered && /\bwould you like\b/.test(question) && !/\b(?:anything|also|else|version)\b/.test(question);
+}
+
+/** A number is a fact, so with one a mail that calls itself automated may be a result. */
+function isNotice(text: string, words: string, asks: boolean): boolean {
+  const isLog = logLine.test(text) && !asks && !words.includes("\n") && !/\b(?:i|we|you|your|\d+)\b/.test(words);
+  return isLog || has(words, "notice") || (!asks && has(words, "automated") && !/\d/.test(words));
+}
+
+/** "I'll add them", and not "Let me know if I can help". */
+function promises(sentence: string): boolean {
+  return has(sentence.replace(/let me know.*/, ""), "intends") && !has(sentence, "condition");
+}
+
+/** Each sentence thanks, agrees or takes its leave, and none has a fact. */
+function isCourtesy(words: string): boolean {
+  const found = meaningsOf(words);
+  if (found) return !found.has("no") && !found.has("yes");
+  const isPolite = (sentence: string): boolean =>
+    meaningsOf(sentence) !== null ||
+    has(sentence, "welcome", "thanks", "offer") ||
+    /\bhave a \w+ (?:day|week)/.test(sentence);
+  const rest = without(words, "welcome").replace(/\bt-\d+/g, "");
+  return sentencesOf(words).every(isPolite) && !/\d/.test(rest) && !has(rest, "but", "fault", "intends");
+}
+
+/** Whether a mail that is marked as automatic still reads as an answer to its task, and not as an away reply. */
+export function showsWork(text: string, hasFiles: boolean): boolean {
+  if (wording.away.test(plain(text)) || wording.automatic.test(plain(text))) return false;
+  const words = spelt(ownWords(text));
+  return hasFiles || has(words, "delivers") || pastDeed.test(words) || closingQuestions(words).length > 0;
+}
+
+/** "On it" and "Will do" take a task, but show no knowledge of the commands, as `take` or a run report does. */
+export function isEverydayClaim(text: string): boolean {
+  return !/^\W{0,6}(?:take\b|hand-?off\b|status\W{1,6}(?:starting|in_progress))/im.test(text);
+}
+
+/** Whether a "Done!" that was not written as a command goes on to a doubt, a question or more work. */
+export function isDoubtfulDone(text: string): boolean {
+  if (/^\W{0,6}(?:done[*_]{0,2} ?:|hand-?off\b|status\b)/im.test(text)) return false;
+  const words = spelt(ownWords(text));
+  const asks = closingQuestions(words).some((question) => !has(question, "offer"));
+  return asks || has(words, "doubt", "but", "stuck", "working");
+}

@@ -1,0 +1,132 @@
+// What a person's reply with no command comes to.
+
+import type { ClearGist, PersonGist } from "../../../tasks/plain/gist.ts";
+import type { Reading } from "../reading.ts";
+import { type Field, find, has, lengthAt, spelt, without } from "./phrases.ts";
+import { isQuestion, ownWords, sentencesOf } from "./sentences.ts";
+import { type Meaning, meaningsOf, withoutNames } from "./whole-reply.ts";
+
+/** `names` are the members'. `shown` are the words that came to the person with the task. */
+export type Setting = { names: string[]; title: string; shown: string };
+
+/** A reason is a sentence or two. More words may hold anything. */
+const LONGEST_REASON = 300;
+/** From this many words on, a reviewer who says nothing kind is finding fault. */
+const REMARKS = 12;
+
+export function readPersonGist(
+  { text, forwarded }: Pick<Reading, "text" | "forwarded">,
+  hasFiles: boolean,
+  setting: Setting,
+): PersonGist {
+  const words = withoutEcho(withoutNames(ownWords(text)), setting.shown);
+  const clauses = words.split(/[,.;:!?\n—–。、，！？]+| - /).flatMap((clause) => clause.trim() || []);
+  const clear = wholeReply(words, setting.names) ?? cancel(words, clauses, setting) ?? refusal(words, clauses, setting);
+  // What is forwarded may be what the words are about, so they decide nothing.
+  if (clear) return forwarded ? "other" : clear;
+  return bySigns(words, clauses, hasFiles, setting.names);
+}
+
+/** To "May I delete the old branches?", "Delete them" says "do it", and "Do not delete them" "do not do it". */
+function withoutEcho(words: string, shown: string): string {
+  const asked = spelt(ownWords(shown)).split(/[^\p{L}]+/u);
+  return words.replace(/(\p{L}+) (?:it|them|that|those)\b/gu, (echo, verb: string) =>
+    asked.includes(verb) && has(verb, "deed") ? "do it" : echo,
+  );
+}
+
+function wholeReply(words: string, names: string[]): ClearGist | null {
+  const found = meaningsOf(words, names);
+  if (!found) return null;
+  const only = (...allowed: Meaning[]): boolean => [...found].every((meaning) => allowed.includes(meaning));
+  if (found.size === 0) return /[👍👌]/u.test(words) ? "okay" : null;
+  if (only("no")) return "no";
+  if (!only("yes", "goAhead", "praise", "okay")) return null;
+  if (found.has("goAhead")) return "go_ahead";
+  if (found.has("praise")) return found.has("yes") ? "yes_and_praise" : "praise";
+  return found.has("yes") ? "yes" : "okay";
+}
+
+const cancels = ["cancelTask", "cancelThis", "cancelIt"] as const;
+
+/** A clause that is a cancel and no more, with nothing around it but a reason. */
+function cancel(words: string, clauses: string[], { names, title, shown }: Setting): PersonGist | null {
+  const heads = clauses.map((clause) => meaningsOf(beforeReason(clause), names));
+  const at = heads.findIndex((found) => cancels.some((kind) => found?.has(kind)));
+  const found = heads[at];
+  if (!found) return null;
+  const reason = cancels.reduce(without, words);
+  const isReason =
+    isPlainReason(reason) &&
+    !has(reason, "keeps") &&
+    !clauses.some((clause) => opens(clause, "imperative", "request") && clause !== clauses[at]);
+  // "Don't cancel it" has a no in its clause. "No, cancel it" has not.
+  if (found.has("no")) return null;
+  if (!isReason) return "cancel_perhaps";
+  if (found.has("cancelTask")) return "cancel_task";
+  // Where the task itself is about cancelling something, "it" and "this" are likely to be that.
+  if (has(spelt(ownWords(`${title}\n${shown}`)), ...cancels)) return "cancel_perhaps";
+  const leads = heads.slice(0, at).every((earlier) => earlier !== null);
+  const hasReason = meaningsOf(words, names) === null;
+  if (found.has("cancelThis")) return leads && hasReason ? "cancel_task" : "cancel_it";
+  // In "The third line is weak. Drop it." the word is about the line.
+  return leads ? "cancel_it" : "cancel_perhaps";
+}
+
+function beforeReason(clause: string): string {
+  const ends = [find(clause, "condition"), find(clause, "but"), clause.search(/ (?:because|as|since) /)];
+  return clause.slice(0, Math.min(...ends.filter((end) => end > 0)));
+}
+
+/** "No, it costs too much." */
+function refusal(words: string, [first = ""]: string[], { names }: Setting): "no" | null {
+  const found = meaningsOf(first, names);
+  const reason = words.slice(words.indexOf(first) + first.length);
+  const agrees = has(reason, "yes", "goAhead", "praise", "okay", "noFault") || /\b(?:mind|can|may)\b/.test(reason);
+  return found?.size === 1 && found.has("no") && isPlainReason(reason) && !agrees ? "no" : null;
+}
+
+function isPlainReason(reason: string): boolean {
+  const trailsOff = /\.\.|…/.test(reason);
+  return (
+    reason.length <= LONGEST_REASON && !trailsOff && !isQuestion(reason) && !has(reason, "but", "condition", "later")
+  );
+}
+
+/** Whether the clause starts with one of these, after any "please". */
+function opens(clause: string, ...fields: Field[]): boolean {
+  const rest = clause.replace(/^(?:(?:please|pls|just|and|so|now|but|then) )+/, "");
+  return fields.some((field) => lengthAt(rest, field) > 0);
+}
+
+function bySigns(words: string, clauses: string[], hasFiles: boolean, names: string[]): PersonGist {
+  const named = (clause: string): boolean => clause.split(/[^\p{L}\p{N}_-]+/u).some((word) => names.includes(word));
+  if (clauses.some((clause) => opens(clause, "reassign") && named(clause))) return "reassign";
+  if (putsOff(words, clauses)) return "later";
+  if (clauses.some((clause) => meaningsOf(clause, names)?.has("order"))) return "order";
+  if (clauses.some((clause) => opens(clause, "strike"))) return "strike";
+
+  const sentences = sentencesOf(words);
+  const requests = sentences.some((sentence) => opens(sentence, "request"));
+  const asks = isQuestion(words) && !requests;
+  const agrees = clauses.some((clause) => opens(clause, "yes", "goAhead", "praise", "okay"));
+  const isKind = agrees || has(words, "praise", "thanks", "goAhead", "noFault") || /[🙌👍👏🎉🙏]/u.test(words);
+  // A yes with a condition is neither a yes nor a fault.
+  if (agrees && has(words, "condition") && !has(words, "but", "fault") && !requests) return "other";
+  const tells = requests || hasFiles || clauses.some((clause) => opens(clause, "imperative"));
+  const [opening = ""] = sentences;
+  if (asks && !tells && isQuestion(opening) && opens(opening, "askingBack")) return "asks_back";
+  if ((tells || has(words, "fault", "but")) && !has(words, "noFault")) return "fault";
+  if (asks) return agrees ? "other" : "question";
+  if (isKind) return "thanks";
+  return words.split(/\s+/).length >= REMARKS ? "remarks" : "other";
+}
+
+/** An answer that comes first is not put off by what follows: "The 12th. I will ask Sam about the room." */
+function putsOff(words: string, clauses: string[]): boolean {
+  if (clauses.some((clause) => /^(?:later|not now|not yet|hold on|hang on|one sec|one moment)$/.test(clause)))
+    return true;
+  const at = clauses.findIndex((clause) => has(clause, "later") && !/\bknow if\b/.test(clause));
+  const answers = (clause: string): boolean => /\d/.test(clause) || opens(clause, "imperative", "goAhead");
+  return at >= 0 && !clauses.slice(0, at).some(answers) && !has(words, "delivers");
+}

@@ -1,0 +1,37 @@
+// The shape of a reply, which is the same in every language.
+
+/** A reply shows what it is at its two ends, and a bound makes one of any size cost the same. */
+const END_LENGTH = 1000;
+
+const link = /https?:\/\/\S+/g;
+const fenced = /^ ?```[\s\S]*?^ ?```/gm;
+const quoted = /"[^"\n]{1,400}"|“[^”\n]{1,400}”/g;
+
+/** Its beginning and its end, less links, code and quoted words, whose marks are not the writer's own. */
+export function ownWords(text: string): string {
+  const ends = text.length > 2 * END_LENGTH ? `${text.slice(0, END_LENGTH)}\n\n${text.slice(-END_LENGTH)}` : text;
+  return ends.replace(link, "link").replace(fenced, "code.").replace(quoted, "quote");
+}
+
+/** A single line break may be a client's wrapping, so it ends a sentence only before a list item. */
+export function sentencesOf(text: string): string[] {
+  return text
+    .split(/(?<=[.!?؟][*_)]{0,2})\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*•]|\d{1,2}[.)])\s)/u)
+    .map((sentence) => sentence.replaceAll("\n", " ").trim())
+    .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
+}
+
+export function isQuestion(sentence: string): boolean {
+  return /[?？؟]/.test(sentence);
+}
+
+/** A reason or a sign-off may follow a closing question. */
+const CLOSING_SENTENCES = 4;
+
+export function closingQuestions(text: string): string[] {
+  return sentencesOf(text).slice(-CLOSING_SENTENCES).filter(isQuestion);
+}
+
+export function endsInQuestion(text: string): boolean {
+  return closingQuestions(ownWords(text)).length > 0;
+}

@@ -1,0 +1,53 @@
+// What a reply with no command comes to, before anything is known of the task. `mail/read/gist/` finds it.
+
+export type AgentGist =
+  /** Written by the agent's runtime, and about no task. */
+  | "notice"
+  /** Only thanks, "Understood" or the like. */
+  | "courtesy"
+  | "working"
+  /** It asks something, or cannot go on. */
+  | "asks"
+  /** It sends a file and no words. */
+  | "file"
+  | "answers";
+
+/** The whole reply is this, less greeting, thanks and signature. */
+export type ClearGist =
+  | "yes"
+  /** "Go for it", "Yes, go ahead". */
+  | "go_ahead"
+  /** "Looks good". */
+  | "praise"
+  /** "Yes, looks good". */
+  | "yes_and_praise"
+  /** "OK", which may say no more than "I have read it". */
+  | "okay"
+  | "no"
+  /** "Cancel the task", "Cancel this, the open day is off". */
+  | "cancel_task"
+  /** "Cancel it", where "it" may be a thing that the task is about. */
+  | "cancel_it";
+
+export type PersonGist =
+  | ClearGist
+  /** A cancel among other words, or with a condition. */
+  | "cancel_perhaps"
+  | "later"
+  | "fault"
+  | "question"
+  /** It asks what the question meant. */
+  | "asks_back"
+  /** It tells the list to give the task to another member. */
+  | "reassign"
+  /** It tells the list to stop, close or the like. */
+  | "order"
+  /** It calls off a part of the work, or a thing that the work is about. */
+  | "strike"
+  /** It thanks or praises, and asks for nothing. */
+  | "thanks"
+  /** Several sentences, and no kind word among them. */
+  | "remarks"
+  | "other";
+
+export type Gist = { agent: AgentGist } | { person: PersonGist };

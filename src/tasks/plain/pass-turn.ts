@@ -1,0 +1,79 @@
+// The turn of a member that has replied with no command: noting the reply, and passing the turn after the quiet time.
+
+import type { Entry } from "../activity.ts";
+import { decide } from "../decide.ts";
+import { type Change, type Context, newTurn, sign } from "../decision.ts";
+import { limits } from "../limits.ts";
+import { canBeWoken, is, isPerson, type Member } from "../member.ts";
+import type { Notice } from "../notice.ts";
+import { nearestPeople } from "../permission.ts";
+import { isRefused, type Refused, refuse } from "../refusal.ts";
+import { type Pass, type Replied, standing, type Task } from "../task.ts";
+import { cut, quoted } from "../text.ts";
+import type { StatusChange } from "../transitions.ts";
+
+/** Each pass is a move that the member could have asked for, so every rule on such moves holds for it. */
+const passes = {
+  question: { status: "blocked", reason: "question", deed: "has a question, or cannot go on" },
+  answered: { status: "need_review", reason: "answered", deed: "answered. Intray has not judged the work" },
+  back: { status: "in_progress", reason: null, deed: "answered, so the task goes back. Intray has judged nothing" },
+} as const satisfies Record<Pass, Pick<StatusChange, "status"> & Pick<Task, "reason"> & { deed: string }>;
+
+/** The task after such a reply. With no `passAt` the turn stays. A holder that has replied needs no reminder. */
+export function withReply(task: Task, replied: Replied, passAt: Date | null): Task {
+  return { ...task, replied, passAt, reminded: task.reminded || replied.by === task.assignedTo.id };
+}
+
+/** The member's notes since `after` that were mailed to nobody. */
+export function wordsHeldBack(activity: Entry[], member: Member, after: number): Entry[] {
+  return activity.filter((line) => line.seq > after && line.heldBack && is(line.by, member));
+}
+
+/** The task as the pass would leave it, or why the member could not make that move. */
+export function afterPass(task: Task, member: Member, pass: Pass, context: Context): Task | Refused {
+  if (member.removed || member.plain === false) return refuse("forbidden", "Only a command moves this task.");
+  const { status, reason } = passes[pass];
+  const decision = decide(task, member, { status, note: "Its own words" }, context);
+  if (isRefused(decision)) return decision;
+  if ("unchanged" in decision) return refuse("invalid_move", `${standing(task)} already.`);
+  return { ...decision.task, reason };
+}
+
+/** Passes the turn as `task.replied` says. `said` are the notes that go along. */
+export function passTurn(task: Task, member: Member, pass: Pass, said: Entry[], context: Context): Change | Refused {
+  const passed = afterPass(task, member, pass, context);
+  if (isRefused(passed)) return passed;
+  const endless = task.turnsPassed >= limits.passesBetweenAgents && ![member, passed.assignedTo].some(isPerson);
+  const people = endless ? nearestPeople(task, context) : [];
+  const person = people.find(canBeWoken) ?? people[0];
+  if (endless && !person) return refuse("invalid_move", "The turn has passed too often, and no person is connected.");
+  // What was to go back to the doer stays a review or a blocked task, for the person to answer.
+  const moved = person ? { ...(pass === "back" ? task : passed), assignedTo: person } : passed;
+  const after: Task = {
+    ...newTurn(task, moved, null, context.now),
+    assignedBy: member,
+    provisional: pass !== "back",
+    turnsPassed: task.turnsPassed + 1,
+  };
+  const lead = person
+    ? `${member.name} answered. The task has gone back and forth ${task.turnsPassed} times, so it goes to a person.`
+    : `${member.name} ${passes[pass].deed}.`;
+  const note = cut([lead, ...said.map((line) => quoted(line.note))].filter(Boolean).join("\n"), limits.noteLength);
+  const files = said.flatMap((line) => line.files);
+  const line = { type: "status", by: null, turnOf: member, note, files } as const;
+  return sign(task, after, line, [{ to: after.assignedTo, kind: "card" }], context);
+}
+
+/** Whether this line gave the task to a person in place of the agent whose turn it would have been. */
+export function isBroughtIn(task: Task, line: Entry | undefined, reader: Member): boolean {
+  const byAgent = line?.turnOf && !isPerson(line.turnOf);
+  const wouldNotHaveIt = !is(reader, task.askedBy) && !is(reader, task.reviewer) && !is(reader, task.doer);
+  return Boolean(byAgent) && wouldNotHaveIt && task.turnsPassed > limits.passesBetweenAgents;
+}
+
+/** The members or their options changed in the quiet time, so the pass is refused after all. */
+export function turnStays(task: Task, member: Member, refused: Refused, context: Context): Change {
+  const note = `The turn of ${member.name} did not pass. ${refused.refused.detail}`;
+  const tell: Notice[] = [{ to: member, kind: "refusal", refusal: refused.refused }];
+  return sign(task, { ...task, passAt: null }, { type: "note", by: null, note }, tell, context);
+}

@@ -1,0 +1,212 @@
+// What follows from a reply with no command. Whose turn it is may be inferred, and an outcome never: a wrong guess at
+// the turn costs one mail, and the next reply undoes it.
+
+import { limits } from "../limits.ts";
+import { is, isPerson, type Member } from "../member.ts";
+import type { Doubt } from "../notice.ts";
+import { awaitsApproval, isFree, isReturned, type Pass, type Task } from "../task.ts";
+import type { AgentGist, Gist, PersonGist } from "./gist.ts";
+
+/** The words are always kept on the task. This is what else happens. */
+export type Response =
+  /** A person's clear word, which is obeyed as this command is. */
+  | { command: "approve" | "deny" | "changes" | "cancel" | "reopen" }
+  /** The turn passes once the sender has been quiet for a while. */
+  | { pass: Pass }
+  /** The sender is asked one question that `yes` or `no` settles. */
+  | { ask: Doubt }
+  /** The agent has the work in hand: a claim, or progress. */
+  | "claim"
+  /** The holder needs more time, so a pass that was due is called off. */
+  | "stay"
+  /** The sender is told that nothing has moved. */
+  | "hint"
+  /** The words are mailed as any note is. */
+  | "note"
+  /** Nobody is mailed. */
+  | "silence"
+  /** Nobody is mailed, and it does not count as the member's own word. */
+  | "automatic";
+
+export type Reply = {
+  task: Task;
+  sender: Member;
+  gist: Gist;
+  /**
+   * `card`: it answers a mail of ours that showed the task as it stands. `since`: it was written since the last move, but
+   * answers no such mail. `before`: the task has moved since what its sender had seen.
+   */
+  saw: "card" | "since" | "before";
+  /** The short question that it answers, if any. */
+  asked: Doubt | null;
+  /** The words that it answers ask something, so "it" and "no" may be about that. */
+  followsQuestion: boolean;
+  /** False where INTRAY_PASS_TURN_AFTER is off. */
+  turnsPass: boolean;
+};
+
+export function respond(reply: Reply): Response {
+  return "agent" in reply.gist ? toAgent(reply, reply.gist.agent) : toPerson(reply, reply.gist.person);
+}
+
+/** Whether this member's replies with no command may pass its turn on this task. */
+export function passesTurn(task: Task, member: Member, turnsPass: boolean): boolean {
+  if (!turnsPass || member.plain === false) return false;
+  if (isPerson(member)) return task.turnsPassed < limits.passesWithPerson;
+  return member.plain === true || !(is(member, task.assignedTo) && task.answered);
+}
+
+/** Where an agent's words would send the turn, whether or not they may. Null if it is not its turn. */
+export function passOf(task: Task, agent: Member, gist: AgentGist): Pass | null {
+  const holds = is(agent, task.assignedTo);
+  if (gist === "notice" || gist === "working") return null;
+  if (holds && isReturned(task)) return task.doer && !is(agent, task.doer) ? "back" : null;
+  if (gist === "courtesy" || !doesTheWork(task, agent) || is(agent, task.askedBy)) return null;
+  // A file with no words belongs to the mail before it.
+  if (gist === "file" && task.replied?.by === agent.id && task.replied.pass) return task.replied.pass;
+  return gist === "asks" ? "question" : "answered";
+}
+
+/** A doer whose time ran out still does the work, since a late answer counts. */
+function doesTheWork(task: Task, agent: Member): boolean {
+  if (task.status === "done" || isFree(task) || !is(agent, task.doer)) return false;
+  return isReturned(task) ? task.reason === "silent" : true;
+}
+
+function toAgent({ task, sender, saw, turnsPass }: Reply, gist: AgentGist): Response {
+  if (task.status === "done" && gist === "courtesy") return "silence";
+  const holds = is(sender, task.assignedTo) && task.status !== "done";
+  if (!passesTurn(task, sender, turnsPass)) return holds ? "hint" : "note";
+  if (gist === "notice") return "automatic";
+  if (saw === "before") return "note";
+  const pass = passOf(task, sender, gist);
+  if (pass) return { pass };
+  // Thanks that follow a result must not call its pass off.
+  if (gist === "courtesy") return holds && doesTheWork(task, sender) && !task.replied?.pass ? "claim" : "silence";
+  if (gist !== "working") return holds ? "hint" : "note";
+  const wasMisread = task.provisional && is(sender, task.doer);
+  return doesTheWork(task, sender) || wasMisread ? "claim" : holds ? "stay" : "note";
+}
+
+type Row = Partial<Record<PersonGist, Response>> & { otherwise: Response };
+
+const back = { pass: "back" } as const;
+const approve = { command: "approve" } as const;
+const cancel = { command: "cancel" } as const;
+const askToCancel = { ask: "cancel" } as const;
+
+/** These mean the same wherever an unfinished task stands. */
+const anywhere = { cancel_task: cancel, cancel_perhaps: askToCancel, reassign: "hint" } as const;
+
+/** A word is clear only for the card that it answers. */
+const table = {
+  // "Go for it" may answer a plan that the agent only described, so only praise passes a review.
+  review: {
+    ...anywhere,
+    praise: approve,
+    yes_and_praise: approve,
+    no: back,
+    fault: back,
+    strike: back,
+    remarks: back,
+    cancel_it: cancel,
+    later: "stay",
+    question: "hint",
+    asks_back: "hint",
+    otherwise: { ask: "review" },
+  },
+  approval: {
+    ...anywhere,
+    yes: approve,
+    go_ahead: approve,
+    yes_and_praise: approve,
+    no: { command: "deny" },
+    cancel_it: askToCancel,
+    later: "stay",
+    question: "hint",
+    asks_back: "hint",
+    otherwise: { ask: "approval" },
+  },
+  blocked: { ...anywhere, cancel_it: cancel, later: "stay", asks_back: "hint", order: "hint", otherwise: back },
+  /** The person holds it, and there is no doer for it to go back to. */
+  held: { ...anywhere, cancel_it: cancel, later: "stay", otherwise: "hint" },
+  /** It is another member's turn. */
+  elsewhere: {
+    ...anywhere,
+    cancel_it: cancel,
+    yes: "hint",
+    go_ahead: "hint",
+    yes_and_praise: "hint",
+    no: "hint",
+    order: "hint",
+    strike: "hint",
+    otherwise: "note",
+  },
+  done: {
+    praise: "silence",
+    yes_and_praise: "silence",
+    yes: "silence",
+    go_ahead: "hint",
+    okay: "silence",
+    thanks: "silence",
+    later: "note",
+    cancel_task: "hint",
+    cancel_it: "hint",
+    reassign: "hint",
+    otherwise: { ask: "reopen" },
+  },
+} satisfies Record<string, Row>;
+
+/** What `yes` and `no` mean in reply to each short question. A `no` to cancelling is about the thing that was asked. */
+const settled: Record<Doubt, { yes: Response; alsoYes: PersonGist[]; no: (place: Place) => Response }> = {
+  review: { yes: approve, alsoYes: [], no: () => ({ command: "changes" }) },
+  approval: { yes: approve, alsoYes: ["go_ahead"], no: () => ({ command: "deny" }) },
+  cancel: {
+    yes: cancel,
+    alsoYes: ["cancel_it"],
+    no: (place) => (place === "approval" ? { command: "deny" } : goesBack(place) ? { command: "changes" } : "note"),
+  },
+  reopen: { yes: { command: "reopen" }, alsoYes: ["go_ahead"], no: () => "silence" },
+};
+
+type Place = keyof typeof table;
+
+function goesBack(place: Place): boolean {
+  return place === "review" || place === "blocked";
+}
+
+function placeOf(task: Task, person: Member): Place {
+  if (task.status === "done") return "done";
+  if (awaitsApproval(task)) return "approval";
+  if (!is(person, task.assignedTo)) return "elsewhere";
+  if (!isReturned(task) || is(person, task.doer)) return "held";
+  if (task.status === "need_review") return "review";
+  return task.doer ? "blocked" : "held";
+}
+
+function toPerson(reply: Reply, gist: PersonGist): Response {
+  const { task, sender, saw, asked, turnsPass } = reply;
+  const place = placeOf(task, sender);
+  // The doer may well have claimed the task while its asker was asked whether to cancel it.
+  if (asked && (saw === "card" || (asked === "cancel" && place === "elsewhere"))) {
+    const { yes, alsoYes, no } = settled[asked];
+    if (gist === "no") return no(place);
+    if (["yes", "yes_and_praise", "okay", ...alsoYes].includes(gist)) return yes;
+    if (gist === "go_ahead") return "hint";
+  }
+  const row: Row = table[place];
+  const response = withCaution(row[gist] ?? row.otherwise, gist, place, reply);
+  // Words about an earlier state of the task are no answer to this one.
+  const answersNothing = saw === "before" && place !== "elsewhere" && gist !== "cancel_task";
+  if (answersNothing && typeof response === "object") return place === "done" ? response : "hint";
+  return response === back && !(task.doer && passesTurn(task, sender, turnsPass)) ? "hint" : response;
+}
+
+/** Turns a word that is clear by the table into a question, where what it answers leaves a doubt. */
+function withCaution(response: Response, gist: PersonGist, place: Place, { saw, followsQuestion }: Reply): Response {
+  if (response === cancel) return saw === "since" || (gist === "cancel_it" && followsQuestion) ? askToCancel : cancel;
+  const decides = typeof response === "object" && "command" in response;
+  if (decides && saw === "since") return table[place].otherwise;
+  // After "Would you like a shorter one?", a no finds no fault.
+  return place === "review" && gist === "no" && followsQuestion ? table.review.otherwise : response;
+}
