@@ -4,14 +4,9 @@ import type { FileRef } from "../tasks/task.ts";
 import { Queries } from "./queries.ts";
 
 export class FileQueries extends Queries {
-  /** A file that is known already stays as it is. */
   async add(added: FileRef[], by: Member, at: Date): Promise<void> {
     const { files } = this.tables;
-    if (added.length === 0) return;
-    await this.db
-      .insert(files)
-      .values(added.map((file) => ({ ...file, by: by.id, at })))
-      .onConflictDoNothing();
+    if (added.length > 0) await this.db.insert(files).values(added.map((file) => ({ ...file, by: by.id, at })));
   }
 
   /** Those of the files that exist or, given `by`, that this member added. */

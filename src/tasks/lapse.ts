@@ -24,7 +24,12 @@ export function lapse(task: Task, reason: Why, note: string, context: Context): 
   const others = distinct([task.askedBy, ...context.roster.owners]).filter(({ id }) => !passedOver.includes(id));
   const moved = awaitsApproval(task) ? null : passOn(task, reason, others);
   if (!moved) return stay(task, note, context);
-  const after = newTurn(task, { ...moved, passedOver, reviewer: reviewerAfter(task, moved) }, null, context.now);
+  const after = newTurn(
+    task,
+    { ...moved, passedOver, turnsPassed: task.turnsPassed + 1, reviewer: reviewerAfter(task, moved) },
+    null,
+    context.now,
+  );
   const tell: Notice[] = [{ to: after.assignedTo, kind: "card" }];
   if (reason !== "undeliverable" && !is(holder, after.assignedTo)) tell.push({ to: holder, kind: "lapsed" });
   return sign(task, after, { type: "status", by: null, note }, tell, context);

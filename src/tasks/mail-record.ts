@@ -1,6 +1,6 @@
 // What is kept about each mail that came in or is to go out.
 
-import type { Occasion } from "./notice.ts";
+import type { Misplaced, Occasion } from "./notice.ts";
 
 export const fates = ["applied", "noted", "refused", "held", "automatic", "duplicate", "failed"] as const;
 export type Fate = (typeof fates)[number];
@@ -62,6 +62,11 @@ export type Queued = {
   /** As it was sent, without its key. */
   copy: { to: string; subject: string; text: string } | null;
 };
+
+/** The reply about which this mail asks "Which task?", if it does. */
+export function misplacedIn(mail: Queued | undefined): Misplaced | undefined {
+  return mail?.occasion.kind === "refusal" ? mail.occasion.misplaced : undefined;
+}
 
 export function receivedId(id: number): string {
   return `M-${id}`;

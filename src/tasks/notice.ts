@@ -6,7 +6,7 @@ export const queries = ["list", "who", "history", "help", "recall"] as const;
 export type Query = (typeof queries)[number];
 
 /** What a person is asked, so that `yes` or `no` settles it. */
-export type Doubt = "review" | "approval" | "cancel" | "reopen";
+export type Doubt = "review" | "approval" | "cancel";
 
 /** A reply that could be about any of `tasks`. It is applied once its sender has said which. */
 export type Misplaced = { tasks: { id: number; title: string }[]; text: string; files: FileRef[] };

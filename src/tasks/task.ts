@@ -70,7 +70,7 @@ export type Task = {
   passAt: Date | null;
   /** The gateway passed the doer's turn and nobody else has acted since, so the doer can still undo that. */
   provisional: boolean;
-  /** How often the gateway has passed the turn since a member last handed the task to another. */
+  /** How often the gateway has passed the turn, or let it lapse, since a member last handed the task to another. */
   turnsPassed: number;
   /** The holder has as many cards as its `atOnce` allows, so this one has not been queued. */
   cardWaits: boolean;

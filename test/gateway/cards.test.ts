@@ -26,7 +26,7 @@ test("a card with a title and a note says that much and no more", async ({ offic
     ask approval T-1.KEY: <what you want to do>
     decline T-1.KEY: <why>
 
-    Anything else is kept as a note. For more, reply "history" or "help".
+    Anything else is passed on as your answer. For more, reply "history" or "help".
 
     [Intray ref KEY]
     "

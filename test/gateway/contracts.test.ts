@@ -20,7 +20,7 @@ describe("a brief", () => {
       /^incomplete_brief/,
     );
     await office.sam.write({ subject: "Film", text: `grok, please.\n\n${note}` });
-    expect((await office.sam.nextMail("receipt")).text).toContain("better with: question, authority");
+    expect((await office.sam.nextMail("receipt")).text).toContain("also say: Question, Authority");
   });
 
   test("names its assignee on its To: line over HTTP too", async ({ office }) => {
@@ -248,7 +248,7 @@ describe("an approval", () => {
     const note = await office.sam.nextMail("note");
     expect(note.text).not.toContain('"yes"');
     await office.sam.reply(note, "yes", { signed: true });
-    await office.sam.reply(await office.sam.nextMail("hint"), "yes", { signed: true });
+    await office.sam.reply(await office.sam.nextMail("clarify"), "yes", { signed: true });
     expect((await office.task(task)).status).toBe("in_progress");
   });
 

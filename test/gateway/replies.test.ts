@@ -232,7 +232,7 @@ test("list, who, history and help are answered", async ({ office }) => {
   const list = await answer("list");
   expect(list).toMatch(/You hold:\n- T-1.*\n\nYou asked for:\n- T-4.*\n\nFree to take:\n- T-2/);
   expect(list).not.toContain("T-3");
-  expect(await answer("list", office.sam)).toContain("T-3, open with cipher");
+  expect(await answer("list", office.sam)).toContain("T-3, not started, with cipher");
   expect(await answer("who")).toContain("- sam (person)");
   expect(await answer("history")).toMatch(/muse: created, now open with grok[\s\S]*» Use the drone shots/);
   expect(await answer("help")).toContain('"pass to NAME:"');
@@ -263,6 +263,7 @@ test("the words of a command with a mistyped id stay on the task that it answere
 });
 
 test("a holder whose done came with an attached mail is told that it was no command", async ({ office }) => {
+  await office.owner.must("PATCH", "/v1/members/grok", { plain: false });
   const { card } = await handed(office);
   const attachments = [
     { filename: "a.eml", contentType: "message/rfc822", content: "From: jo@shop.test\r\nSubject: Yes\r\n\r\nYes" },

@@ -15,8 +15,9 @@ test("an unanswered card is sent once more under a new Message-ID, and then laps
   await office.wait(MINUTE);
   const reminder = await office.grok.nextMail("reminder");
   expect(reminder.text).toContain("» The details");
+  expect(reminder.text).toMatch(/This is a reminder.*Do not repeat work/);
   expect(reminder.messageId).not.toBe(card.messageId);
-  await office.grok.reply(card, "Still reading");
+  await office.grok.reply(card, "Gateway restarting.");
   await office.wait(20 * HOUR);
   expect(await office.task(task)).toMatchObject({
     status: "blocked",
@@ -24,10 +25,7 @@ test("an unanswered card is sent once more under a new Message-ID, and then laps
     assignedTo: "sam",
     doer: "grok",
   });
-  expect([await office.grok.kinds(), await office.sam.kinds()]).toEqual([
-    ["hint", "lapsed"],
-    ["note", "card"],
-  ]);
+  expect([await office.grok.kinds(), await office.sam.kinds()]).toEqual([["lapsed"], ["card"]]);
 });
 
 test("a claim is warned before it lapses, a note renews it, and an away reply does not", async ({ office }) => {
@@ -120,7 +118,7 @@ test("a person gets one digest a day while something has waited on them for over
   expect(await office.sam.kinds()).toEqual([]);
   for (const span of [MINUTE, HOUR, 23 * HOUR]) await office.wait(span);
   expect(await office.sam.kinds()).toEqual(["digest", "digest"]);
-  expect((await office.sam.nextMail()).text).toContain("- T-1, open for 1 day: Sign the lease");
+  expect((await office.sam.nextMail()).text).toContain("- T-1, not started for 1 day: Sign the lease");
   await office.sam.set(task, "done", { note: "Signed" });
   await office.wait(DAY);
   expect(await office.sam.kinds()).toEqual(["digest"]);

@@ -2,9 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { classify } from "../../src/mail/read/automatic/classify.ts";
 import { readAddressee, readTopic } from "../../src/mail/read/commands/addressee.ts";
-import { bareAnswer } from "../../src/mail/read/commands/bare-answer.ts";
 import { withoutPlaceholderLines } from "../../src/mail/read/commands/placeholders.ts";
 import { readCommands } from "../../src/mail/read/commands/read-commands.ts";
+import { readAgentGist } from "../../src/mail/read/gist/agent.ts";
+import { readPersonGist } from "../../src/mail/read/gist/person.ts";
 import { maskCodes } from "../../src/mail/read/mask-codes.ts";
 
 const pieces = [
@@ -18,7 +19,9 @@ const runs = { seed: 42, numRuns: 1000 };
 test("no text makes a reader throw", () => {
   const read = (body: string): void => {
     const hasCommand = readCommands(body).length > 0;
-    for (const reader of [withoutPlaceholderLines, bareAnswer, readTopic, maskCodes]) reader(body);
+    for (const reader of [withoutPlaceholderLines, readTopic, maskCodes]) reader(body);
+    readAgentGist(body, false, { title: body, claims: false });
+    readPersonGist({ text: body, forwarded: null }, false, { names: ["grok"], title: body, shown: body });
     readAddressee(body, ["grok"]);
     const parts = {
       headers: [],

@@ -20,7 +20,7 @@ import { changesStatus, isQuery, type Message, type Order } from "./orders.ts";
 import { followPlainReply } from "./plain-reply.ts";
 import { keepAutomatic, keepWords } from "./reply-note.ts";
 import { giveCommands } from "./status-command.ts";
-import { askWhichTask } from "./which-task.ts";
+import { askWhichTask, ownFiles } from "./which-task.ts";
 import { noteOf } from "./words.ts";
 
 export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
@@ -37,7 +37,7 @@ export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Pr
   if (await braked(scene, message, isNew)) {
     return { fate: "held", reason: `The brake: ${sender.name} has mailed too many tasks or queries in an hour.` };
   }
-  await keepFiles(scene, prepared.files, sender);
+  await keepFiles(scene, ownFiles(message), sender);
   if (isNew) return mailedTask(scene, mailbox, message);
   const misplaced = await askWhichTask(scene, message);
   if (misplaced) return misplaced;

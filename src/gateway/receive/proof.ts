@@ -2,7 +2,7 @@
 
 import { reaches } from "../../tasks/address.ts";
 import { limits } from "../../tasks/limits.ts";
-import type { Queued } from "../../tasks/mail-record.ts";
+import { misplacedIn, type Queued } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { awaitsApproval, taskId } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
@@ -39,9 +39,8 @@ function whyUnsigned({ mail, reading, signature }: Prepared, { address }: Mailbo
     : "it is signed, but its Date is not within 7 days of its arrival";
 }
 
-function isAbout({ task, occasion }: Queued, id: number): boolean {
-  const choices = occasion.kind === "refusal" ? occasion.misplaced?.tasks : undefined;
-  return task === id || Boolean(choices?.some((choice) => choice.id === id));
+function isAbout(mail: Queued, id: number): boolean {
+  return mail.task === id || Boolean(misplacedIn(mail)?.tasks.some((choice) => choice.id === id));
 }
 
 /** A key proves its member for its own task, and for the queries that are about no task. */

@@ -10,7 +10,7 @@ import { withReply } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn, passOf } from "../../tasks/plain/respond.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { askedSince, cameBack, type Seen, takenSince } from "../../tasks/stale.ts";
-import { awaitsApproval, isFree, standing, type Task, taskId } from "../../tasks/task.ts";
+import { awaitsApproval, isFree, type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
 import { giveVerdict } from "../decide-approval.ts";
 import type { Mailbox } from "../gateway.ts";
 import { record } from "../record.ts";
@@ -54,34 +54,38 @@ export async function giveCommands(
     await keepWords(scene, sender, task, said, files);
     return { fate: "noted", reason: `A note on ${taskId(task.id)}.`, task: task.id };
   }
-  const noted = await keepRefused(scene, mailbox, message, task, note ? said : "", outcome);
+  const words = note ? said : "";
+  const noted =
+    outcome.refused.code !== "stale" && !isPerson(sender) && is(sender, task.assignedTo)
+      ? await keepRefused(scene, mailbox, message, task, words, passAfterRefusal(outcome, deciding))
+      : await keepWords(scene, sender, task, words, files);
   return answerRefusal(scene, sender, withSameLine(outcome, deciding), noted);
 }
 
-/**
- * An agent whose command was refused has still replied, so it is not sent the order again or called silent. One that
- * gave two results at once has answered in any case, and its turn passes unless it says which it meant.
- */
+/** Where the turn goes if an agent does not mend a command that lacked its note, or gave two results at once. */
+function passAfterRefusal({ refused: { code } }: Refused, orders: Order[]): Pass | null {
+  if (code !== "ambiguous" && code !== "note_required") return null;
+  if (orders.some(({ name }) => name === "blocked" || name === "decline" || name === "ask")) return "question";
+  return orders.some(({ name }) => name === "done" || name === "review") ? "answered" : null;
+}
+
+/** An agent whose command was refused has still replied, so it is not sent the order again or called silent. */
 async function keepRefused(
   scene: Scene,
   { passTurnAfter }: Mailbox,
   { sender, prepared }: Message,
   task: Task,
   words: string,
-  { refused: { code } }: Refused,
+  pass: Pass | null,
 ): Promise<Task> {
-  const counts = code !== "stale" && !isPerson(sender) && is(sender, task.assignedTo) && !task.passAt;
-  if (!counts) return keepWords(scene, sender, task, words, prepared.files);
-  const note = await asNote(scene, sender, task, words, prepared.files);
-  const mayPass = code === "ambiguous" && passOf(task, sender, "answers") === "answered";
-  const passes = note && mayPass && passTurnAfter && passesTurn(task, sender, true);
-  const passAt = passes ? new Date(scene.now.getTime() + passTurnAfter) : null;
-  const after = withReply(
-    note?.task ?? task,
-    { by: sender.id, pass: "answered", writtenAt: writtenAt(prepared) },
-    passAt,
-  );
-  if (note) return record(scene, { ...(passes ? heldBack(note) : note), task: after });
+  const { reading, files } = prepared;
+  const passes =
+    pass && passTurnAfter && passesTurn(task, sender, true) && passOf(task, sender, "answers") === "answered";
+  const note = await asNote(scene, sender, task, passes ? words || noteOf(reading.text, reading) : words, files);
+  const replied = { by: sender.id, pass: pass ?? "answered", writtenAt: writtenAt(prepared) };
+  const passAt = passes ? new Date(scene.now.getTime() + passTurnAfter) : task.passAt;
+  const after = withReply(note?.task ?? task, passes ? replied : (task.passAt && task.replied) || replied, passAt);
+  if (note) return record(scene, { ...(passAt ? heldBack(note) : note), task: after });
   await scene.tx.tasks.save(after);
   return after;
 }

@@ -28,7 +28,12 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
 
   const { gist, followsQuestion } = await gistOf(scene, message, task);
   const occasion = thread.answered?.task === task.id ? thread.answered.occasion : undefined;
-  const asked = occasion?.kind === "clarify" ? occasion.about : null;
+  const asked =
+    occasion?.kind === "clarify"
+      ? occasion.about
+      : occasion?.kind === "hint" && task.status === "done"
+        ? "reopen"
+        : null;
   const saw = await whatWasSeen(scene, message, task);
   const response = respond({ task, sender, gist, saw, asked, followsQuestion, turnsPass });
   if (typeof response === "object" && "command" in response) {
@@ -61,7 +66,9 @@ async function gistOf(
 ): Promise<Pick<Reply, "gist" | "followsQuestion">> {
   const hasFiles = files.length > 0 || reading.forwarded !== null;
   if (!isPerson(sender)) {
-    const gist: Gist = { agent: readAgentGist(reading.text, hasFiles, orders[0]?.name === "take") };
+    const gist: Gist = {
+      agent: readAgentGist(reading.text, hasFiles, { title: task.title, claims: orders[0]?.name === "take" }),
+    };
     return { gist, followsQuestion: false };
   }
   const move = await tx.activity.find(task.turn);

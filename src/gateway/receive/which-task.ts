@@ -4,10 +4,11 @@
 import { readCommands } from "../../mail/read/commands/read-commands.ts";
 import { tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
 import { limits } from "../../tasks/limits.ts";
+import { misplacedIn } from "../../tasks/mail-record.ts";
 import { is } from "../../tasks/member.ts";
 import { noteMisplaced } from "../../tasks/notes.ts";
 import { refuse } from "../../tasks/refusal.ts";
-import { isFree, type Task, taskId } from "../../tasks/task.ts";
+import { type FileRef, isFree, type Task, taskId } from "../../tasks/task.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
 import { tell } from "../tell.ts";
@@ -67,7 +68,7 @@ async function candidates({ tx }: Scene, { prepared, sender, thread }: Message):
 export function withChosenTask(prepared: Prepared, thread: Thread): { prepared: Prepared; thread: Thread } {
   const { answered } = thread;
   const { reading } = prepared;
-  const misplaced = answered?.occasion.kind === "refusal" && !answered.spent ? answered.occasion.misplaced : undefined;
+  const misplaced = answered?.spent ? undefined : misplacedIn(answered);
   if (!answered || !misplaced || reading.kind !== "message") return { prepared, thread };
   const named = tasksNamedIn(reading.text);
   const [chosen, another] = misplaced.tasks.filter(({ id }) => named.includes(id));
@@ -80,4 +81,9 @@ export function withChosenTask(prepared: Prepared, thread: Thread): { prepared: 
   const text = onlyNames ? misplaced.text : `${misplaced.text}\n\n${reading.text}`;
   const said = { ...reading, text, commands: readCommands(text) };
   return { prepared: { ...prepared, files, reading: said }, thread: settled };
+}
+
+/** The files that came with this very mail. Those of the reply that it stands for are kept already. */
+export function ownFiles({ prepared, thread }: Message): FileRef[] {
+  return prepared.files.slice(misplacedIn(thread.settles)?.files.length);
 }

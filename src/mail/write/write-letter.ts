@@ -29,8 +29,8 @@ export function writeLetter(
   const replyTo = plusAddressing ? withTag(address, key) : undefined;
   const closing = `${CLOSING}${key}]`;
   // A button's mail is a new one, with no References, so it must bring the key itself.
-  const buttonSubject = `Re: ${subject}${sheet.task ? "" : ` (${key})`}`;
-  const mailto = mailtoFor(replyTo ?? address, buttonSubject);
+  const bringsKey = sheet.task && blocks.every((block) => block.type !== "reply" || block.line);
+  const mailto = mailtoFor(replyTo ?? address, `Re: ${subject}${bringsKey ? "" : ` (${key})`}`);
   // A person's buttons stay where the template put them. An agent may be handed only the HTML.
   const withLinks = (person ? blocks : inOrder).map((block) =>
     block.type === "reply" ? Object.assign({}, block, { mailto: mailto(block.body) }) : block,

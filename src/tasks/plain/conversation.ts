@@ -21,12 +21,16 @@ export function wordsOfPass(activity: Entry[], line: Entry | undefined): Entry[]
 export function wordsOvertaken(activity: Entry[], end: Entry): Entry[] {
   const earlier = activity.filter(({ seq }) => seq < end.seq);
   const lastCard = earlier.findLast((line) => moveTypes.includes(line.type) && !is(line.by, line.assignedTo));
-  return earlier.filter((line) => line.heldBack && line.seq > (lastCard?.seq ?? 0) && !isIn(line, [end]));
+  return earlier.filter(
+    (line) =>
+      line.heldBack && line.seq > (lastCard?.seq ?? 0) && (line.files.length > 0 || !isRepeated(line, activity)),
+  );
 }
 
 /** `shown` are the lines that the card has in full elsewhere. */
 export function conversation(task: Task, activity: Entry[], reader: Member, shown: Entry[]): Conversation {
-  const said = activity.filter((line) => matters(line, task) && mayRead(reader, line, task) && !isIn(line, shown));
+  const worded = activity.filter((line) => matters(line, task) && mayRead(reader, line, task));
+  const said = worded.filter((line) => !shown.some(({ seq }) => seq === line.seq) && !isRepeated(line, activity));
   // What was asked for binds the work, and what a doer said of its own work is outdated by its next word.
   const binds = (line: Entry): boolean => !is(line.by, task.doer) || answered(line, activity);
   const newestFirst = said.toReversed();
@@ -66,12 +70,16 @@ function mayRead(reader: Member, { by }: Entry, task: Task): boolean {
 
 /** Whether the task was blocked by these words, so that an answer makes no sense without them. */
 function answered(line: Entry, activity: Entry[]): boolean {
-  const move = line.heldBack ? activity.find(({ seq, turnOf }) => seq > line.seq && turnOf) : line;
+  const move = line.heldBack ? nextMove(line, activity) : line;
   return move?.type === "status" && move.status === "blocked";
 }
 
 /** A decision's note repeats the words that were held back for it. */
-function isIn(line: Entry, shown: Entry[]): boolean {
-  const repeats = (other: Entry): boolean => line.heldBack && line.files.length === 0 && is(other.by, line.by);
-  return shown.some((other) => other.seq === line.seq || (repeats(other) && other.note.includes(line.note)));
+function isRepeated(line: Entry, activity: Entry[]): boolean {
+  const move = line.heldBack ? nextMove(line, activity) : undefined;
+  return move !== undefined && is(move.by, line.by) && move.note.includes(line.note);
+}
+
+function nextMove(line: Entry, activity: Entry[]): Entry | undefined {
+  return activity.find(({ seq, type }) => seq > line.seq && moveTypes.includes(type));
 }

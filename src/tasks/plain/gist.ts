@@ -33,6 +33,8 @@ export type PersonGist =
   | ClearGist
   /** A cancel among other words, or with a condition. */
   | "cancel_perhaps"
+  /** "Cancel it", where the task or the question is itself about cancelling something. */
+  | "cancel_thing"
   | "later"
   | "fault"
   | "question"

@@ -28,6 +28,9 @@ export type Response =
   /** Nobody is mailed, and it does not count as the member's own word. */
   | "automatic";
 
+/** A hint on a finished task asks whether to reopen it. */
+export type Asked = Doubt | "reopen";
+
 export type Reply = {
   task: Task;
   sender: Member;
@@ -38,7 +41,7 @@ export type Reply = {
    */
   saw: "card" | "since" | "before";
   /** The short question that it answers, if any. */
-  asked: Doubt | null;
+  asked: Asked | null;
   /** The words that it answers ask something, so "it" and "no" may be about that. */
   followsQuestion: boolean;
   /** False where INTRAY_PASS_TURN_AFTER is off. */
@@ -96,7 +99,12 @@ const cancel = { command: "cancel" } as const;
 const askToCancel = { ask: "cancel" } as const;
 
 /** These mean the same wherever an unfinished task stands. */
-const anywhere = { cancel_task: cancel, cancel_perhaps: askToCancel, reassign: "hint" } as const;
+const anywhere = {
+  cancel_task: cancel,
+  cancel_perhaps: askToCancel,
+  cancel_thing: askToCancel,
+  reassign: "hint",
+} as const;
 
 /** A word is clear only for the card that it answers. */
 const table = {
@@ -122,6 +130,8 @@ const table = {
     yes_and_praise: approve,
     no: { command: "deny" },
     cancel_it: askToCancel,
+    // To "May I cancel the subscription?", "Cancel it" may well be a yes.
+    cancel_thing: { ask: "approval" },
     later: "stay",
     question: "hint",
     asks_back: "hint",
@@ -146,24 +156,20 @@ const table = {
     praise: "silence",
     yes_and_praise: "silence",
     yes: "silence",
-    go_ahead: "hint",
     okay: "silence",
     thanks: "silence",
     later: "note",
-    cancel_task: "hint",
-    cancel_it: "hint",
-    reassign: "hint",
-    otherwise: { ask: "reopen" },
+    otherwise: "hint",
   },
 } satisfies Record<string, Row>;
 
 /** What `yes` and `no` mean in reply to each short question. A `no` to cancelling is about the thing that was asked. */
-const settled: Record<Doubt, { yes: Response; alsoYes: PersonGist[]; no: (place: Place) => Response }> = {
+const settled: Record<Asked, { yes: Response; alsoYes: PersonGist[]; no: (place: Place) => Response }> = {
   review: { yes: approve, alsoYes: [], no: () => ({ command: "changes" }) },
   approval: { yes: approve, alsoYes: ["go_ahead"], no: () => ({ command: "deny" }) },
   cancel: {
     yes: cancel,
-    alsoYes: ["cancel_it"],
+    alsoYes: ["cancel_it", "cancel_thing"],
     no: (place) => (place === "approval" ? { command: "deny" } : goesBack(place) ? { command: "changes" } : "note"),
   },
   reopen: { yes: { command: "reopen" }, alsoYes: ["go_ahead"], no: () => "silence" },
@@ -198,7 +204,7 @@ function toPerson(reply: Reply, gist: PersonGist): Response {
   const response = withCaution(row[gist] ?? row.otherwise, gist, place, reply);
   // Words about an earlier state of the task are no answer to this one.
   const answersNothing = saw === "before" && place !== "elsewhere" && gist !== "cancel_task";
-  if (answersNothing && typeof response === "object") return place === "done" ? response : "hint";
+  if (answersNothing && typeof response === "object") return "hint";
   return response === back && !(task.doer && passesTurn(task, sender, turnsPass)) ? "hint" : response;
 }
 

@@ -2,45 +2,70 @@
 
 import type { AgentGist } from "../../../tasks/plain/gist.ts";
 import { plain, wording } from "../automatic/wording.ts";
-import { has, spelt, without } from "./phrases.ts";
+import { has, lengthAt, spelt, without } from "./phrases.ts";
 import { closingQuestions, ownWords, sentencesOf } from "./sentences.ts";
 import { meaningsOf, withoutNames } from "./whole-reply.ts";
 
 /** A notice, a courtesy or a word on progress is short. A longer mail has something to say. */
 const SHORT = 500;
+const PLAN = 1500;
 
 /** A runtime's error as it was thrown, or a line of its log behind a pictogram. */
 const rawError = /^\W{0,4}(?:\w*(?:error|exception)\b[^\n]{0,40}[{[]|traceback \(|\w+(?:error|exception):)/i;
 const logLine = /^[⚠💾📬♻⚡🔄💻🔧🧠🗜◐]/u;
 const doing =
-  /\b(?:i am|we are)(?: now| still| currently| just| already)? \p{L}+ing\b|\b\p{L}+ing\b[^.!?\n]{0,40} now\b/u;
+  /^still \p{L}+ing\b|\b(?:i am|we are)(?: now| still| currently| just| already)? \p{L}+ing\b|\b\p{L}+ing\b[^.!?\n]{0,40} now\b/u;
+const onlyIfNeeded = /\b(?:if|when|whether) (?:i|we) need\b/;
 const notWork =
   /\b(?:attaching|sending|writing to|including|sharing|confirming|letting you|assuming|hoping|nothing|everything)\b/;
 const pastDeed =
   /\b(?:(?:i|we) have|has been|have been|(?:^|[.!] )i) (?:now |just |also |already )?(?!received|ignored|started|noted|need|assigned|queued|logged)(?:\p{L}{2,}ed|paid|sent|made|put|done|found|written|wrote|bought|set|cut|built)\b/u;
 
-/** `claims` says that it opens with words that take the task, such as "On it". */
-export function readAgentGist(text: string, hasFiles: boolean, claims = false): AgentGist {
-  const own = ownWords(text);
-  const words = withoutNames(own);
+/** `title` is the task's. `claims` says that the reply opens with words that take the task, such as "On it". */
+export type Setting = { title: string; claims: boolean };
+
+export function readAgentGist(text: string, hasFiles: boolean, { title, claims }: Setting): AgentGist {
+  const words = withoutNames(ownWords(text));
   if (!/[\p{L}\p{N}]/u.test(words)) return hasFiles ? "file" : claims ? "working" : "courtesy";
+  const sentences = sentencesOf(words);
   const isShort = text.length <= SHORT && !hasFiles;
-  const delivers = hasFiles || has(words, "delivers") || (text.match(/^\s*(?:\d{1,2}[.)]|\|) /gm)?.length ?? 0) > 1;
+  const hands = has(words, "delivers");
+  const delivers = hasFiles || hands || (text.match(/^\s*(?:\d{1,2}[.)]|\|) /gm)?.length ?? 0) > 1;
   const asks = closingQuestions(words).some((question) => !has(question, "offer") || asksLeave(question, delivers));
-  const stuck = sentencesOf(words).some(
-    (sentence) => has(sentence, "stuck") && !/\b(?:if|when) (?:i|we) need/.test(sentence),
-  );
+  const stuck = sentences.some((sentence) => has(sentence, "stuck") && !onlyIfNeeded.test(sentence));
+  const didWork = pastDeed.test(words);
 
   if (isShort && rawError.test(text)) return "notice";
-  if (isShort && !stuck && !delivers && !pastDeed.test(words) && isNotice(text, words, asks)) return "notice";
+  if (isShort && !stuck && !delivers && !didWork && (isNotice(text, words, asks) || isVendors(sentences, title))) {
+    return "notice";
+  }
   if (asks || (stuck && !delivers)) return "asks";
-  if (hasFiles) return "answers";
-  if (claims && !has(words, "delivers")) return "working";
-  if (!isShort || has(words, "delivers")) return "answers";
-  if (has(words, "working") || (doing.test(words) && !notWork.test(words))) return "working";
-  if (pastDeed.test(words)) return isCourtesy(words) ? "courtesy" : "answers";
+  if (hasFiles || hands) return "answers";
+  // A long mail may set out a plan, but then it says so at once.
+  const lead = isShort ? sentences : text.length <= PLAN && !didWork ? sentences.slice(0, 3) : [];
+  if (claims || lead.some(isAtWork)) return "working";
+  if (!isShort) return "answers";
   if (isCourtesy(words)) return "courtesy";
-  return sentencesOf(words).slice(0, 2).some(promises) ? "working" : "answers";
+  return !didWork && sentences.slice(0, 3).some(promises) ? "working" : "answers";
+}
+
+function isAtWork(sentence: string): boolean {
+  // "Checking shows no fault" opens in the same way, and has a verb of its own.
+  const opensWithDeed =
+    lengthAt(sentence, "activity") > 0 && !/\b(?:is|was|are|were|shows|gives|found|took)\b/.test(sentence);
+  return opensWithDeed || has(sentence, "working") || (doing.test(sentence) && !notWork.test(sentence));
+}
+
+/** It opens with talk of the service, has no "I", and shares no word with its task. */
+function isVendors(sentences: string[], title: string): boolean {
+  const words = sentences.join(" ");
+  const own = new Set(words.match(/(?<!\p{L})\p{L}{4}/gu));
+  const isAboutTask = spelt(title)
+    .match(/(?<!\p{L})\p{L}{4}/gu)
+    ?.some((stem) => own.has(stem));
+  return (
+    !isAboutTask && !/\bi\b/.test(words) && has(sentences.slice(0, 2).join(" "), "trade") && !has(words, "working")
+  );
 }
 
 /** "Would you like me to pay it?" asks for a decision, unless it follows a result. */

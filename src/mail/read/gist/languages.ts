@@ -26,10 +26,14 @@ export const languages: Record<string, Words> = {
     later:
       "melde mich | ich frage * nach | ich schaue * an | ich prüfe | muss * fragen | muss * prüfen | gebe * bescheid",
     fault: "fehlt | fehlen | falsch | fehler | stimmt nicht | ändern | ergänzen | korrigieren | nochmal | überarbeiten",
-    working: "ich arbeite | bin dran | kümmere mich | in bearbeitung | ich fange * an | ich beginne | melde mich",
+    working: `ich arbeite | bin dran | kümmere mich | in bearbeitung | ich fange * an | ich beginne | melde mich |
+      kommt morgen | folgt | mache mich an | bin dabei | wird bearbeitet | sie erhalten * bis | ich lege los`,
     delivers: "anbei | im anhang | hier ist | hier sind | erledigt",
     stuck: "ich brauche | ich benötige | kann ich nicht | kann * nicht | keinen zugriff",
     automated: "automatische nachricht | automatisch generiert",
+    trade: `wartung | wartungsarbeiten | wartungshinweis | plattform | abonnement | testphase | guthaben |
+      nutzungsbedingungen`,
+    lost: "was meinst du | was meinen sie | verstehe * nicht",
   },
   dutch: {
     yes: "ja | jazeker | akkoord | goedgekeurd | graag",
@@ -46,11 +50,14 @@ export const languages: Record<string, Words> = {
     but: "maar | echter | behalve",
     condition: "als | mits | indien | alleen | misschien",
     later: "kom * op terug | ik vraag * na | laat * weten | ik kijk * later",
-    fault: "ontbreekt | fout | verkeerd | klopt niet | aanpassen | opnieuw",
-    working: "ben * bezig | ga * aan de slag | ik begin | ik werk",
+    fault: "ontbreekt | fout | verkeerd | klopt niet | aanpassen | opnieuw | vervangen | bijna goed | moet",
+    working: `ben * bezig | ga * aan de slag | ik begin | ik werk | ik pak * op | je hoort * van me |
+      u hoort * van mij | mee bezig | ga ermee aan de slag`,
     delivers: "bijgevoegd | in de bijlage | hierbij",
     stuck: "heb * nodig | kan * niet | geen toegang",
     automated: "automatisch bericht",
+    trade: "onderhoud | proefperiode",
+    lost: "wat bedoel je | begrijp * niet",
   },
   swedish: {
     yes: "ja | javisst | absolut | godkänt | godkänd",
@@ -124,10 +131,13 @@ export const languages: Record<string, Words> = {
     later:
       "je reviens vers | je te redis | je vous redis | je vérifie | je demande à | je regarde * demain | tiens au courant",
     fault: "manque | manquent | erreur | faux | corrige | corrigez | corriger | modifier | refaire | à revoir",
-    working: "je m'en occupe | je travaille | en cours | je commence | je m'y mets | je reviens vers",
+    working: `je m'en occupe | je travaille | en cours | je commence | je m'y mets | je reviens vers |
+      je suis en train | je vous envoie * dès | je t'envoie * dès | je m'en charge | je prépare`,
     delivers: "voici | ci-joint | ci-jointe | en pièce jointe",
     stuck: "j'ai besoin | il me faut | je ne peux pas | impossible de | pas accès",
     automated: "message automatique",
+    trade: "maintenance | abonnement | période d'essai | conditions d'utilisation | forfait",
+    lost: "je ne comprends pas | comment ça | que veux-tu dire",
   },
   spanish: {
     yes: "sí | claro | por supuesto | de acuerdo | aprobado",
@@ -141,19 +151,22 @@ export const languages: Record<string, Words> = {
     cancelIt: "cancela | cancelar | cancélalo | cancela todo | olvídalo",
     hello: "hola | buenos días | buenas tardes",
     thanks: "gracias | muchas gracias | mil gracias",
-    filler: "por favor | porfa",
+    filler: "por favor | porfa | por mí",
     but: "pero | aunque | sin embargo | excepto",
     condition: "solo | siempre que | cuando | quizás | tal vez",
     later:
       "déjame preguntar | déjame ver | déjame consultar | lo consulto | te aviso | te digo algo | te confirmo | lo miro",
     fault: "falta | faltan | incorrecto | está mal | corrige | corrígelo | cambia | otra vez",
-    working: "estoy trabajando | estoy revisando | estoy en ello | ya estoy | me pongo | en curso | en cuanto lo tenga",
+    working: `estoy trabajando | estoy revisando | estoy en ello | ya estoy | me pongo | en curso |
+      en cuanto lo tenga | estoy preparando | empiezo | voy a | me encargo | te lo envío en | trabajando en`,
     delivers: "adjunto | aquí tienes | aquí está | aquí tiene",
     stuck: "necesito | no puedo | no tengo acceso",
     automated: "mensaje automático",
+    trade: "mantenimiento | suscripción | periodo de prueba | términos del servicio | créditos",
+    lost: "no entiendo | a qué te refieres | qué quieres decir",
   },
   portuguese: {
-    yes: "sim | aprovado | com certeza | de acordo",
+    yes: "sim | aprovado | com certeza | de acordo | autorizado | está autorizado",
     goAhead: "pode | pode fazer | pode seguir | pode ir | vai em frente | vá em frente | manda ver | força",
     praise:
       "perfeito | ótimo | ficou ótimo | ficou bom | está ótimo | está bom | muito bom | bom trabalho | tudo certo",
@@ -165,13 +178,16 @@ export const languages: Record<string, Words> = {
     hello: "olá | oi | bom dia | boa tarde",
     thanks: "obrigado | obrigada | muito obrigado | muito obrigada | valeu",
     but: "mas | porém | exceto",
-    condition: "se | desde que | talvez | apenas",
+    condition: "caso | desde que | talvez | apenas",
     later: "vou ver | vou verificar | vou perguntar | te falo | te aviso | depois eu vejo | amanhã eu vejo",
     fault: "faltou | errado | errada | erro | corrija | refazer | de novo",
-    working: "estou trabalhando | estou a trabalhar | em andamento | vou começar | já comecei",
+    working: `estou trabalhando | estou a trabalhar | em andamento | vou começar | já comecei |
+      estou verificando | estou preparando | já estou | vou * envio | a caminho`,
     delivers: "segue | em anexo | aqui estão",
     stuck: "preciso | não consigo | não posso | não tenho acesso",
     automated: "mensagem automática",
+    trade: "manutenção | assinatura | período de teste | termos de uso",
+    lost: "não entendi | como assim",
   },
   italian: {
     yes: "sì | certo | certamente | d'accordo | approvato",
@@ -189,10 +205,13 @@ export const languages: Record<string, Words> = {
     condition: "purché | forse | quando",
     later: "ti faccio sapere | le faccio sapere | chiedo a | devo chiedere | ci penso su | ti dico",
     fault: "manca | mancano | sbagliato | sbagliata | errore | correggi | rifare | mi serve",
-    working: "sto lavorando | ci sto lavorando | me ne occupo | in corso | inizio subito",
+    working: `sto lavorando | ci sto lavorando | me ne occupo | in corso | inizio subito | sto * lavorando |
+      sto preparando | sto controllando | mi metto | ti aggiorno | comincio`,
     delivers: "ecco | in allegato",
     stuck: "ho bisogno | non posso | non riesco | non ho accesso",
     automated: "messaggio automatico",
+    trade: "manutenzione | abbonamento | periodo di prova | termini di servizio",
+    lost: "non capisco | cosa intendi",
   },
   romanian: {
     yes: "da | sigur | aprobat | de acord",
@@ -234,11 +253,14 @@ export const languages: Record<string, Words> = {
     but: "но | однако | кроме",
     condition: "если | только | может быть | когда",
     later: "уточню | спрошу | подумаю | отвечу позже | дам знать | посмотрю",
-    fault: "ошибка | не хватает | неверно | исправь | исправьте | переделай | добавь | добавьте",
-    working: "работаю | приступаю | в процессе | в работе | занимаюсь",
+    fault: `ошибка | не хватает | неверно | исправь | исправьте | переделай | добавь | добавьте | переделайте |
+      поправь | поправьте | должны быть | должно быть | замените`,
+    working: `работаю | приступаю | в процессе | в работе | занимаюсь | начинаю | пришлю | сделаю |
+      взял в работу`,
     delivers: "во вложении | вот | готово",
     stuck: "мне нужен | мне нужна | мне нужно | не могу | нет доступа",
     automated: "автоматическое сообщение",
+    trade: "технические работы | подписка | тариф",
   },
   ukrainian: {
     yes: "так | звісно | згоден | згодна | схвалюю",
@@ -280,7 +302,7 @@ export const languages: Record<string, Words> = {
     condition: "jeśli | jeżeli | tylko | może",
     later: "dam znać | zapytam | sprawdzę",
     fault: "brakuje | błąd | popraw | źle",
-    working: "pracuję nad | zaczynam | w trakcie",
+    working: "pracuję nad | zaczynam | w trakcie | już * robię | dam znać | zajmuję się | biorę się | nanoszę",
     stuck: "potrzebuję | nie mogę | nie mam dostępu",
   },
   czech: {
@@ -362,7 +384,7 @@ export const languages: Record<string, Words> = {
     cancelIt: "mégse | töröld",
     hello: "szia",
     thanks: "köszönöm | köszi",
-    condition: "de | ha | csak | talán",
+    condition: "viszont | hogyha | csak | talán",
   },
   lithuanian: {
     yes: "taip | sutinku | patvirtinu",
@@ -464,12 +486,13 @@ export const languages: Record<string, Words> = {
     filler: "请 | 請",
     but: "但是 | 不过 | 不過 | 可是",
     condition: "如果 | 只要 | 除非 | 可能",
-    later: "我问一下 | 我问问 | 我确认一下 | 稍后 | 回头 | 再答复 | 再回复",
+    later: "我问一下 | 我问问 | 我确认一下 | 稍后 | 回头 | 再答复 | 再回复 | 问一下 | 晚点 | 再说",
     fault: "错了 | 錯了 | 错误 | 不对 | 缺少 | 修改 | 改成 | 重做",
-    working: "正在 | 处理中 | 處理中 | 马上开始 | 预计",
+    working: "正在 | 处理中 | 處理中 | 马上开始 | 预计 | 稍后发 | 开始处理 | 马上处理",
     delivers: "附件 | 如下 | 已完成",
     stuck: "无法 | 無法 | 需要您 | 请提供 | 没有权限",
     automated: "自动发送 | 系统消息",
+    trade: "维护 | 套餐 | 订阅 | 额度",
   },
   japanese: {
     yes: "はい | 承認します | 承認",
@@ -485,10 +508,13 @@ export const languages: Record<string, Words> = {
     condition: "もし | なら | 場合",
     later: "確認中 | 確認します | 後ほど | 次第ご連絡 | 検討します",
     fault: "修正 | 直して | 間違 | 足りません | 再送",
-    working: "作業中 | 対応中 | 着手 | 取り掛かり | 進めております | お待ちください",
+    working:
+      "作業中 | 対応中 | 着手 | 取り掛かり | 進めております | お待ちください | 確認中 | 開始します | 完了次第 | 取りかかり",
     delivers: "添付 | 完了しました | 完了いたしました",
     stuck: "できません | 必要です | いただけますでしょうか | 見当たりません",
     automated: "自動送信 | 自動配信",
+    trade: "メンテナンス | プラン | 利用規約",
+    filler: "確認しました | この内容で | これで",
   },
   korean: {
     yes: "네 | 예 | 승인합니다",

@@ -51,7 +51,7 @@ const cancels = ["cancelTask", "cancelThis", "cancelIt"] as const;
 
 /** A clause that is a cancel and no more, with nothing around it but a reason. */
 function cancel(words: string, clauses: string[], { names, title, shown }: Setting): PersonGist | null {
-  const heads = clauses.map((clause) => meaningsOf(beforeReason(clause), names));
+  const heads = clauses.map((clause) => meaningsOf(clause, names) ?? meaningsOf(beforeReason(clause), names));
   const at = heads.findIndex((found) => cancels.some((kind) => found?.has(kind)));
   const found = heads[at];
   if (!found) return null;
@@ -65,7 +65,7 @@ function cancel(words: string, clauses: string[], { names, title, shown }: Setti
   if (!isReason) return "cancel_perhaps";
   if (found.has("cancelTask")) return "cancel_task";
   // Where the task itself is about cancelling something, "it" and "this" are likely to be that.
-  if (has(spelt(ownWords(`${title}\n${shown}`)), ...cancels)) return "cancel_perhaps";
+  if (has(spelt(ownWords(`${title}\n${shown}`)), ...cancels)) return "cancel_thing";
   const leads = heads.slice(0, at).every((earlier) => earlier !== null);
   const hasReason = meaningsOf(words, names) === null;
   if (found.has("cancelThis")) return leads && hasReason ? "cancel_task" : "cancel_it";
@@ -103,8 +103,10 @@ function bySigns(words: string, clauses: string[], hasFiles: boolean, names: str
   const named = (clause: string): boolean => clause.split(/[^\p{L}\p{N}_-]+/u).some((word) => names.includes(word));
   if (clauses.some((clause) => opens(clause, "reassign") && named(clause))) return "reassign";
   if (putsOff(words, clauses)) return "later";
-  if (clauses.some((clause) => meaningsOf(clause, names)?.has("order"))) return "order";
-  if (clauses.some((clause) => opens(clause, "strike"))) return "strike";
+  const isClause = (meaning: Meaning): boolean => clauses.some((clause) => meaningsOf(clause, names)?.has(meaning));
+  if (isClause("cancelPerhaps") && !isClause("no")) return "cancel_perhaps";
+  if (isClause("order")) return "order";
+  if (clauses.some((clause) => opens(clause, "strike"))) return isClause("praise") ? "order" : "strike";
 
   const sentences = sentencesOf(words);
   const requests = sentences.some((sentence) => opens(sentence, "request"));
@@ -114,12 +116,16 @@ function bySigns(words: string, clauses: string[], hasFiles: boolean, names: str
   // A yes with a condition is neither a yes nor a fault.
   if (agrees && has(words, "condition") && !has(words, "but", "fault") && !requests) return "other";
   const tells = requests || hasFiles || clauses.some((clause) => opens(clause, "imperative"));
-  const [opening = ""] = sentences;
-  if (asks && !tells && isQuestion(opening) && opens(opening, "askingBack")) return "asks_back";
+  if (!tells && (has(words, "lost") || (asks && asksBack(sentences)))) return "asks_back";
   if ((tells || has(words, "fault", "but")) && !has(words, "noFault")) return "fault";
   if (asks) return agrees ? "other" : "question";
   if (isKind) return "thanks";
   return words.split(/\s+/).length >= REMARKS ? "remarks" : "other";
+}
+
+/** It opens by asking. A bare "??" does too. */
+function asksBack([opening]: string[]): boolean {
+  return opening === undefined || (isQuestion(opening) && opens(opening.replace("¿", ""), "askingBack"));
 }
 
 /** An answer that comes first is not put off by what follows: "The 12th. I will ask Sam about the room." */

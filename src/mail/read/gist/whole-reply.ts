@@ -2,7 +2,18 @@
 
 import { type Field, has, lengthAt, spelt } from "./phrases.ts";
 
-const meanings = ["yes", "goAhead", "praise", "okay", "no", "cancelTask", "cancelThis", "cancelIt", "order"] as const;
+const meanings = [
+  "yes",
+  "goAhead",
+  "praise",
+  "okay",
+  "no",
+  "cancelTask",
+  "cancelThis",
+  "cancelIt",
+  "cancelPerhaps",
+  "order",
+] as const;
 export type Meaning = (typeof meanings)[number];
 
 const courtesies: Field[] = ["hello", "thanks", "closing", "filler"];

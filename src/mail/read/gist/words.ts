@@ -18,6 +18,8 @@ export type Words = {
   cancelThis?: string;
   /** These may mean a thing that the task is about. */
   cancelIt?: string;
+  /** These sound like a cancel, and always draw the question. */
+  cancelPerhaps?: string;
   hello?: string;
   thanks?: string;
   /** Words that change nothing around the others: "please", "that is". */
@@ -39,6 +41,10 @@ export type Words = {
   stuck?: string;
   /** "This is an automated message", which may also stand below a real answer. */
   automated?: string;
+  /** A vendor speaks of its service. */
+  trade?: string;
+  /** A person has not understood. */
+  lost?: string;
 
   // Signs that only English has so far. Other languages are read without them.
 
@@ -46,6 +52,8 @@ export type Words = {
   notice?: string;
   /** A result comes with a doubt, or asks to be checked. */
   doubt?: string;
+  /** Opens a sentence that says what an agent is doing. */
+  activity?: string;
   /** An agent will do something, which is weaker than `working`: a result may end like this too. */
   intends?: string;
   /** A closing question that only offers more, or asks for a verdict. */
