@@ -14,10 +14,12 @@ const PLAN = 1500;
 const rawError = /^\W{0,4}(?:\w*(?:error|exception)\b[^\n]{0,40}[{[]|traceback \(|\w+(?:error|exception):)/i;
 const logLine = /^[⚠💾📬♻⚡🔄💻🔧🧠🗜◐]/u;
 const doing =
-  /^still \p{L}+ing\b|\b(?:i am|we are)(?: now| still| currently| just| already)? \p{L}+ing\b|\b\p{L}+ing\b[^.!?\n]{0,40} now\b/u;
+  /^still \p{L}+ing\b|\b(?:i am|we are|and am)(?: now| still| currently| just| already)? \p{L}+ing\b|\b\p{L}+ing\b[^.!?\n]{0,40} now\b/u;
+const opensWithGerund =
+  /^(?!regarding|following|concerning|during|according|including)\p{L}{2,}ing (?:it|them|the|those|up)\b/u;
 const onlyIfNeeded = /\b(?:if|when|whether) (?:i|we) need\b/;
 const notWork =
-  /\b(?:attaching|sending|writing to|including|sharing|confirming|letting you|assuming|hoping|nothing|everything)\b/;
+  /\b(?:attaching|sending|handing|declining|writing to|including|sharing|confirming|letting you|assuming|hoping|nothing|everything)\b/;
 const pastDeed =
   /\b(?:(?:i|we) have|has been|have been|(?:^|[.!] )i) (?:now |just |also |already )?(?!received|ignored|started|noted|need|assigned|queued|logged)(?:\p{L}{2,}ed|paid|sent|made|put|done|found|written|wrote|bought|set|cut|built)\b/u;
 
@@ -52,7 +54,8 @@ export function readAgentGist(text: string, hasFiles: boolean, { title, claims }
 function isAtWork(sentence: string): boolean {
   // "Checking shows no fault" opens in the same way, and has a verb of its own.
   const opensWithDeed =
-    lengthAt(sentence, "activity") > 0 && !/\b(?:is|was|are|were|shows|gives|found|took)\b/.test(sentence);
+    (lengthAt(sentence, "activity") > 0 || opensWithGerund.test(sentence)) &&
+    !/\b(?:is|was|are|were|shows|gives|found|took)\b/.test(sentence);
   return opensWithDeed || has(sentence, "working") || (doing.test(sentence) && !notWork.test(sentence));
 }
 

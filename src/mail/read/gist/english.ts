@@ -20,13 +20,13 @@ export const english: Words = {
     i love it | happy with it | happy with that | happy with this | i am happy with it | i am happy with that |
     i am happy with this | exactly what i needed | exactly what i wanted | just what i needed |
     just what i wanted | exactly right | just right | nailed it | no changes | no changes needed |
-    nothing to change | no notes | no further changes | accept it | i accept | ship it | good to go |
+    nothing to change | no notes | no further changes | accept it | i accept | ship it | that will do | thatll do | good to go |
     works for me | wouldnt change a thing | i wouldnt change a thing | no complaints | couldnt be better |
     looks spot on | looks amazing | looks brilliant | reads well | we are good | signed off | good enough |
     top work | nice one | fab | terrific | outstanding`,
   okay: `ok | okay | k | kk | alright | all right | fine | cool | nice | noted | got it | understood | received | acknowledged |
     roger | roger that | no problem | no problem at all | no worries | will do | makes sense | i see`,
-  no: `no | nope | nah | no way | absolutely not | definitely not | certainly not | denied | deny | not approved | rejected |
+  no: `no | nope | nah | no way | no chance | absolutely not | definitely not | certainly not | denied | deny | not approved | rejected |
     i do not approve | dont | do not | dont do it | do not do it | dont do that | do not do that | dont go ahead |
     do not go ahead | dont proceed | do not proceed | not this time | id rather not | better not | negative`,
   cancelTask: `cancel the task | cancel this task | cancel that task | cancel the whole task |
@@ -99,7 +99,7 @@ export const english: Words = {
     please tell me | please specify | please clarify | please let me know which | let me know which |
     waiting for your | waiting on your | until i hear | your go ahead | your approval | your ok |
     give me the nod | once you confirm | until you confirm | outside what i | outside my | beyond my |
-    not something i can | didnt come through | i will pass on | have to pass | must decline | have to decline |
+    not something i can | didnt come through | i will pass on | not willing | have to pass | must decline | have to decline |
     say the word | give the word | let me know whether | let me know how you | not the right`,
   automated: `this is an automated message | this is an automatic message | this is an automated notification |
     this is an automatic notification | do not reply to this`,
@@ -158,5 +158,5 @@ export const english: Words = {
     maintenance | outage | latency | uptime | heartbeat | restarted | runtime | systems are operational |
     new sign in | workspace | terms of service | privacy policy | survey | how likely are you | support hours |
     thanks for contacting | thank you for contacting | no action is required`,
-  lost: "dont understand | do not understand | what you mean | what do you mean | i dont follow",
+  lost: "dont understand | do not understand | what you mean | what you want | what do you mean | i dont follow",
 };

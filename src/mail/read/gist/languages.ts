@@ -9,7 +9,7 @@ export const languages: Record<string, Words> = {
   german: {
     yes: "ja | jawohl | klar | na klar | gerne | gern | einverstanden | genehmigt | freigegeben",
     goAhead:
-      "mach das | mach es | mach mal | machen sie das | machen | leg los | nur zu | kannst du machen | geht klar",
+      "bestellen | kaufen | buchen | mach das | mach es | mach mal | machen sie das | machen | leg los | nur zu | kannst du machen | geht klar",
     praise: `sieht gut aus | sieht super aus | sieht sehr gut aus | passt | passt so | perfekt | sehr gut | super | prima | klasse |
       gute arbeit | alles gut | kann raus | kann so raus`,
     okay: "in ordnung | alles klar | verstanden | erhalten",
@@ -115,7 +115,8 @@ export const languages: Record<string, Words> = {
   },
   french: {
     yes: "oui | ouais | bien sûr | d'accord | approuvé | je valide | validé",
-    goAhead: "vas-y | allez-y | fais-le | faites-le | tu peux y aller | vous pouvez y aller | feu vert",
+    goAhead:
+      "achète-le | commande-le | vas-y | allez-y | fais-le | faites-le | tu peux y aller | vous pouvez y aller | feu vert",
     praise: `parfait | très bien | c'est bon | ça me va | ça me convient | impeccable | nickel | bon travail | beau travail |
       rien à redire | génial`,
     okay: "bien reçu | entendu | compris",
@@ -141,7 +142,7 @@ export const languages: Record<string, Words> = {
   },
   spanish: {
     yes: "sí | claro | por supuesto | de acuerdo | aprobado",
-    goAhead: "adelante | hazlo | hágalo | dale | procede | proceda",
+    goAhead: "cómpralo | págalo | resérvalo | adelante | hazlo | hágalo | dale | procede | proceda",
     praise:
       "perfecto | se ve bien | está bien | está perfecto | muy bien | está muy bien | excelente | buen trabajo | todo bien",
     okay: "vale | entendido | recibido",
@@ -160,7 +161,7 @@ export const languages: Record<string, Words> = {
     working: `estoy trabajando | estoy revisando | estoy en ello | ya estoy | me pongo | en curso |
       en cuanto lo tenga | estoy preparando | empiezo | voy a | me encargo | te lo envío en | trabajando en`,
     delivers: "adjunto | aquí tienes | aquí está | aquí tiene",
-    stuck: "necesito | no puedo | no tengo acceso",
+    stuck: "necesito | no voy a | no puedo | no tengo acceso",
     automated: "mensaje automático",
     trade: "mantenimiento | suscripción | periodo de prueba | términos del servicio | créditos",
     lost: "no entiendo | a qué te refieres | qué quieres decir",
@@ -191,7 +192,7 @@ export const languages: Record<string, Words> = {
   },
   italian: {
     yes: "sì | certo | certamente | d'accordo | approvato",
-    goAhead: "procedi | proceda | vai pure | vai avanti | fallo | fai pure | procedi pure",
+    goAhead: "compralo | ordinalo | procedi | proceda | vai pure | vai avanti | fallo | fai pure | procedi pure",
     praise: "perfetto | va benissimo | va bene così | ottimo | ottimo lavoro | bel lavoro | benissimo | tutto bene",
     okay: "va bene | ricevuto | capito",
     no: "no | non farlo | meglio di no | assolutamente no | rifiutato",

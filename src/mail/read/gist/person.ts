@@ -117,7 +117,9 @@ function bySigns(words: string, clauses: string[], hasFiles: boolean, names: str
   if (agrees && has(words, "condition") && !has(words, "but", "fault") && !requests) return "other";
   const tells = requests || hasFiles || clauses.some((clause) => opens(clause, "imperative"));
   if (!tells && (has(words, "lost") || (asks && asksBack(sentences)))) return "asks_back";
-  if ((tells || has(words, "fault", "but")) && !has(words, "noFault")) return "fault";
+  // "I would have used blue, but never mind. Happy with it." ends on its verdict.
+  const endsWell = !tells && meaningsOf(sentences.at(-1) ?? "", names)?.has("praise");
+  if ((tells || has(words, "fault", "but")) && !has(words, "noFault")) return endsWell ? "other" : "fault";
   if (asks) return agrees ? "other" : "question";
   if (isKind) return "thanks";
   return words.split(/\s+/).length >= REMARKS ? "remarks" : "other";
