@@ -1,4 +1,5 @@
 # The full image has the compiler that better-sqlite3 needs where it has no binary.
+# The lockfile pins better-sqlite3 12, which aborts if compiled on Node 24.19 or later. See docs/deploying.md.
 FROM node:22-bookworm AS build
 WORKDIR /app
 COPY package.json package-lock.json ./

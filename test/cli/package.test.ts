@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -19,7 +19,8 @@ let packed = [];
 beforeAll(() => {
   // npm 10 runs `prepare` despite --ignore-scripts, and that would rewrite dist/ under the other tests.
   const args = ["pack", "--json", "--ignore-scripts", "--script-shell=true", "--foreground-scripts=false"];
-  const [{ filename, files }] = JSON.parse(run("npm", [...args, "--pack-destination", folder], root));
+  // npm 12 prints an object keyed by the package's name, and earlier versions print an array.
+  const [{ filename, files }] = Object.values(JSON.parse(run("npm", [...args, "--pack-destination", folder], root)));
   packed = files.map(({ path }) => path);
   mkdirSync(home, { recursive: true });
   run("tar", ["-xzf", join(folder, filename), "--strip-components=1"], home);
@@ -38,6 +39,29 @@ test("the package has every template, migration and asset, and besides them only
     .filter((path) => path && !path.endsWith("_snapshot.json"));
   const rest = packed.filter((path) => !/^dist\/.*\.(js|d\.ts)$/.test(path));
   expect(rest.sort()).toEqual([...needed, "LICENSE", "README.md", "package.json"].sort());
+});
+
+test("allowScripts rules on every install script, since npm 12 skips the rest and still succeeds", () => {
+  const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
+  const undecided = Object.keys(packages)
+    .filter((path) => packages[path].hasInstallScript)
+    .map((path) => path.split("node_modules/").at(-1))
+    .filter((name) => !(name in manifest.allowScripts));
+  expect(undecided).toEqual([]);
+  expect(manifest.allowScripts["better-sqlite3"]).toBe(true);
+});
+
+// Version 12 aborts the process here if it was compiled against the headers of Node 24.19 or later.
+test("the installed better-sqlite3 survives the collection of its statements", () => {
+  const script = `
+    const database = new (require("better-sqlite3"))(":memory:");
+    let litter = [];
+    for (let n = 0; n < 100_000; n++) {
+      database.prepare("select 1").get();
+      if (litter.push({ n }) > 1000) litter = [];
+    }`;
+  const { status, stderr } = spawnSync(process.execPath, ["-e", script], { cwd: root, encoding: "utf8" });
+  expect(status, `See "Node 24.19 and later" in docs/deploying.md.\n${stderr}`).toBe(0);
 });
 
 test("the packed client has all its types", () => {
