@@ -1,6 +1,7 @@
 import type { OverviewInput } from "../tasks/board-inputs.ts";
 import { limits } from "../tasks/limits.ts";
 import type { Member } from "../tasks/member.ts";
+import { wordsOfPass } from "../tasks/plain/conversation.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 import type { Status } from "../tasks/status.ts";
 import type { Task } from "../tasks/task.ts";
@@ -34,7 +35,7 @@ export function showOverview(gateway: Gateway, caller: Caller, query: OverviewIn
     const held = await tx.overview.waitingOn(reader, limits.boardRows + 1);
     const waiting: Overview["waiting"] = [];
     for (const task of held.slice(0, limits.boardRows)) {
-      waiting.push({ task, said: task.request ?? (await tx.activity.find(task.turn))?.note ?? "" });
+      waiting.push({ task, said: task.request ?? (await wordsOfMove(scene, task)) });
     }
     const groups: Group[] = [];
     for (const status of query.status || query.q ? [query.status] : shownOrder) {
@@ -50,6 +51,15 @@ export function showOverview(gateway: Gateway, caller: Caller, query: OverviewIn
       stuckMail: reader.role === "owner" ? await tx.overview.stuckMail() : 0,
     };
   });
+}
+
+async function wordsOfMove({ tx }: Scene, task: Task): Promise<string> {
+  const move = await tx.activity.find(task.turn);
+  const lines = move?.turnOf ? wordsOfPass(await tx.activity.of(task.id), move) : [move];
+  return lines
+    .map((line) => line?.note)
+    .join("\n")
+    .trim();
 }
 
 async function groupOf(

@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { TaskState } from "@a2a-js/sdk";
 import { describe, expect } from "vitest";
 import { DAY, MINUTE } from "../support/office.ts";
+import { say } from "../support/plain.ts";
 import { steps } from "../support/staff.ts";
 import { connect, refusal, stateOf, test, wordsOf } from "./client.ts";
 
@@ -160,6 +161,19 @@ describe("a further message", () => {
     expect([result, closing].map(wordsOf)).toEqual(["Here it is", "Lovely"]);
     const download = await fetch(wordsOf(film), { headers: agent.options().serviceParameters });
     expect([film.name, await download.text()]).toEqual(["film.txt", "The film"]);
+  });
+
+  test("answers an agent that writes plain words, whose result is an artifact", async ({ office, agent }) => {
+    const { grok } = office;
+    const task = await agent.send("Cut");
+    const asked = () => agent.list({ status: TaskState.TASK_STATE_INPUT_REQUIRED, includeArtifacts: true });
+    await say(office, grok, await grok.nextCard(task), "Which take?");
+    expect((await asked()).tasks).toMatchObject([{ artifacts: [], metadata: { intray: { reason: "question" } } }]);
+    await agent.send({ taskId: task.id, parts: [{ text: "The third" }] });
+    await say(office, grok, await grok.nextCard(task), "It is cut.");
+    expect((await asked()).tasks).toMatchObject([{ metadata: { intray: { reason: "answered" } } }]);
+    const done = await agent.send({ taskId: task.id, parts: [{ data: accept.metadata }] });
+    expect([stateOf(done), done.artifacts.map(wordsOf)]).toEqual(["COMPLETED", ["It is cut."]]);
   });
 
   test("finds the doer's correction in the result", async ({ office, agent }) => {

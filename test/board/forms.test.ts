@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { expect } from "vitest";
 import { DAY, HOUR, MB, test } from "../support/office.ts";
+import { returned, set } from "../support/plain.ts";
 import { steps } from "../support/staff.ts";
 import { signedIn, visitor } from "./visitor.ts";
 
@@ -104,13 +105,21 @@ test("a member's options are saved, and a webhook that is left alone keeps its s
     emails: "a@agents.test, b@agents.test",
     webhook: "https://hook.test/",
   };
-  const more = { givers: "chosen", takesWorkFrom: "sam", requires: "goal", flags: "wakeOnTake" };
+  const more = {
+    givers: "chosen",
+    takesWorkFrom: "sam",
+    requires: "goal",
+    flags: "wakeOnTake",
+    plain: "false",
+    atOnce: "2",
+  };
   const save = async () => owner.post("/members/grok", { ...(await owner.form("/members/grok")), ...options, ...more });
   expect((await save()).text).toContain("whsec_");
   expect((await save()).status).toBe(303);
   const { members } = await office.owner.must("GET", "/v1/members");
   expect(members.find(({ name }) => name === "grok")).toMatchObject({
     ...{ emails: ["a@agents.test", "b@agents.test"], takesWorkFrom: ["sam"], requires: ["goal"], wakeOnTake: true },
+    ...{ plain: false, atOnce: 2 },
   });
 });
 
@@ -124,4 +133,15 @@ test("paging through a status shows each task once", async ({ office }) => {
     path = /class="more" href="([^"]+)"/.exec(text)?.[1].replaceAll("&amp;", "&");
   }
   expect(seen).toEqual(Array.from({ length: 70 }, (_, n) => `T-${70 - n}`));
+});
+
+test("the board shows whose plain reply passed the turn, and which card waits", async ({ office }) => {
+  await set(office, "grok", { atOnce: 1 });
+  const { task } = await returned(office, "Which <b>take</b>?");
+  for (const title of ["One", "Two"]) await office.sam.add(title, { assignTo: "grok" });
+  const sam = await signedIn(office, office.sam);
+  const [list, page] = [(await sam.get("/")).text, (await sam.get(`/tasks/${task.id}`)).text];
+  expect(list).toMatch(/Has a question.*Which &lt;b&gt;take.*from grok.*Card waits/s);
+  expect(page).toContain("passed the turn to sam");
+  expect(page.split("Which &lt;b&gt;take")).toHaveLength(2);
 });

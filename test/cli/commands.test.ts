@@ -185,3 +185,21 @@ test("the demo plays a forward and a review, says that it is scripted, and leave
     "muse (http)  status: done",
   ]);
 });
+
+test("plain and atOnce are set and unset by flags, and a card that waits is shown", async () => {
+  const set = async (...flags) => {
+    const { plain, atOnce } = await intray.json("member", "set", "grok", ...flags);
+    return [plain, atOnce];
+  };
+  await intray.json("member", "add", "sam", "--role", "owner");
+  await intray.json("member", "add", "grok", "--email", "grok@example.com", "--plain", "--at-once", "1");
+  for (const title of ["One", "Two"]) await intray.json("task", "add", title, "--to", "grok");
+  expect((await intray.run(["task", "list"])).stdout).toMatch(/grok +One\n.*grok \(its card waits\) +Two/);
+  expect([await set(), await set("--no-plain", "--no-at-once"), await set("--plain", "auto")]).toEqual([
+    [true, 1],
+    [false, undefined],
+    [undefined, undefined],
+  ]);
+  const { stderr } = await intray.run(["member", "set", "grok", "--plain", "maybe", "--at-once", "two"]);
+  expect(stderr).toContain("plain: must be true or false; atOnce: must be a whole number");
+});

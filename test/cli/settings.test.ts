@@ -81,3 +81,9 @@ test("a line of ours in .env that cannot be read is an error", () => {
   writeFileSync(join(folder, ".env"), "# INTRAY_PASSWORD is below\nINTRAY_REQUIRE_SIGNED true\n");
   expect(() => readEnvironment(join(folder, ".env"), {})).toThrow("Write it as INTRAY_REQUIRE_SIGNED=value");
 });
+
+test("the quiet time is five minutes, a duration, or off", () => {
+  const read = (value) => readSettings(value ? { INTRAY_PASS_TURN_AFTER: value } : {}).INTRAY_PASS_TURN_AFTER;
+  expect([read(), read("90s"), read(" Off ")]).toEqual([300_000, 90_000, null]);
+  expect(() => read("5")).toThrow(/INTRAY_PASS_TURN_AFTER must be a duration.*or off/);
+});
