@@ -1,8 +1,11 @@
 import { moveTypes } from "../tasks/activity.ts";
 import type { Change } from "../tasks/decision.ts";
-import { is, isPerson } from "../tasks/member.ts";
+import { is, isPerson, type Member } from "../tasks/member.ts";
 import { noteSubtaskEnd } from "../tasks/notes.ts";
-import type { Task } from "../tasks/task.ts";
+import { repeats } from "../tasks/plain/conversation.ts";
+import { wordsHeldBack } from "../tasks/plain/pass-turn.ts";
+import { isWith, type Task } from "../tasks/task.ts";
+import { toldOfNote } from "../tasks/who-is-told.ts";
 import { hasRoom, sendWaitingCards } from "./at-once.ts";
 import { liftFromTask } from "./brake.ts";
 import { contextOf, type Scene } from "./scene.ts";
@@ -12,6 +15,7 @@ import { tell } from "./tell.ts";
 export async function record(scene: Scene, change: Change): Promise<Task> {
   const { tx } = scene;
   const { activity } = change;
+  const before = activity.type === "created" ? undefined : await tx.tasks.find(change.task.id);
   const id = activity.type === "created" ? await tx.tasks.add(change.task) : change.task.id;
   const seq = await tx.activity.add(id, activity, scene.mail?.id ?? null);
   const moves = moveTypes.includes(activity.type);
@@ -19,6 +23,7 @@ export async function record(scene: Scene, change: Change): Promise<Task> {
   const task = (await mustWait(scene, change, moved)) ? { ...moved, cardWaits: true, clockAt: null } : moved;
   await tx.tasks.save(task);
   if (activity.by && isPerson(activity.by) && activity.type !== "automatic") await liftFromTask(scene, task.id);
+  if (before?.passAt && !task.passAt && !activity.turnOf) await mailHeldBack(scene, before, change, task);
   for (const notice of change.tell) await tell(scene, notice, task, activity.by);
   if (moves) await sendWaitingCards(scene, activity.takenFrom ?? activity.assignedTo);
   const parent = moves && task.status === "done" ? await tx.tasks.find(task.parent) : undefined;
@@ -30,5 +35,19 @@ export async function record(scene: Scene, change: Change): Promise<Task> {
 async function mustWait(scene: Scene, { activity, tell }: Change, task: Task): Promise<boolean> {
   const holder = task.assignedTo;
   if (is(activity.by, holder) || !tell.some(({ to, kind }) => kind === "card" && is(to, holder))) return false;
-  return !(await hasRoom(scene, holder, task));
+  if (await hasRoom(scene, holder, task)) return false;
+  // Its work on a parent task may be waiting for this very subtask.
+  return !(await scene.tx.tasks.ancestors(task)).some((parent) => isWith(parent, holder) && !parent.cardWaits);
+}
+
+/** The notes that waited for the turn to pass are mailed after all, to whoever gets no card that carries them. */
+async function mailHeldBack(scene: Scene, before: Task, change: Change, task: Task): Promise<void> {
+  if (!before.replied) return;
+  const author = scene.roster.byId(before.replied.by);
+  const getsCard = (member: Member): boolean => change.tell.some(({ to, kind }) => kind === "card" && is(to, member));
+  const told = toldOfNote(before, author, {}, await contextOf(scene, before)).filter(({ to }) => !getsCard(to));
+  for (const line of wordsHeldBack(await scene.tx.activity.of(task.id, before.turn), author, before.turn)) {
+    if (line.seq === task.seq || (line.files.length === 0 && repeats(change.activity, line))) continue;
+    for (const notice of told) await tell(scene, notice, { ...task, seq: line.seq }, author);
+  }
 }

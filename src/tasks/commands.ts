@@ -56,7 +56,7 @@ function done(said: Said): Meaning | Refused {
   if (task.status !== "blocked" || !holdsReturned(said) || is(sender, task.doer) || awaitsApproval(task)) {
     return { status: "done" };
   }
-  const detail = `${taskId(task.id)} is blocked, so "done" could mean that you removed the obstacle or that the task is over. Say which.`;
+  const detail = `${taskId(task.id)} is waiting for your answer, so "done" could mean that the work can go on, or that the whole task is over. Say which.`;
   return refuse("ambiguous", detail, { offers: offers(task, sender) });
 }
 

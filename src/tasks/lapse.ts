@@ -1,6 +1,7 @@
 import { reviewerAfter } from "./decide.ts";
 import { type Change, type Context, newTurn, sign } from "./decision.ts";
-import { distinct, is, type Member } from "./member.ts";
+import { limits } from "./limits.ts";
+import { distinct, is, isPerson, type Member } from "./member.ts";
 import type { Notice } from "./notice.ts";
 import { awaitsApproval, type Task } from "./task.ts";
 
@@ -21,7 +22,11 @@ export function timeOut(task: Task, context: Context): Change {
 export function lapse(task: Task, reason: Why, note: string, context: Context): Change {
   const holder = task.assignedTo;
   const passedOver = [...task.passedOver, holder.id];
-  const others = distinct([task.askedBy, ...context.roster.owners]).filter(({ id }) => !passedOver.includes(id));
+  // An asker that is an agent may hand the task back after every lapse, so in the end a person gets it.
+  const endless = task.turnsPassed >= limits.passesBetweenAgents;
+  const others = distinct([task.askedBy, ...context.roster.owners]).filter(
+    (member) => !passedOver.includes(member.id) && (!endless || isPerson(member)),
+  );
   const moved = awaitsApproval(task) ? null : passOn(task, reason, others);
   if (!moved) return stay(task, note, context);
   const after = newTurn(

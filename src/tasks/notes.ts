@@ -27,11 +27,11 @@ export function addAutomaticNote(task: Task, author: Member, { note, files }: Wo
   return sign(task, task, { type: "automatic", by: author, note, files }, [], context);
 }
 
-/** A reply that may be about another task is kept in the activity alone, so that no card carries its words or files. */
+/** A reply that may be about another task is kept in the activity alone. Only a lapse puts its words and files on a card. */
 export function noteMisplaced(task: Task, author: Member, ids: string, words: Words, context: Context): Change {
   const lead = `A reply from ${author.name} could be about ${ids}, so it moved nothing.`;
   const note = cut(`${lead}\n${quoted(words.note ?? "")}`.trim(), limits.noteLength);
-  const change = sign(task, task, { type: "note", by: null, note }, [], context);
+  const change = sign(task, task, { type: "note", by: null, note, heldBack: true }, [], context);
   return { ...change, activity: { ...change.activity, files: words.files ?? [] } };
 }
 

@@ -87,6 +87,11 @@ export function parseTaskId(text: string): number | null {
   return digits ? Number(digits) : null;
 }
 
+/** Whether it is this member's turn. A done task only rests with its holder. */
+export function isWith(task: Task, member: Member): boolean {
+  return task.status !== "done" && is(member, task.assignedTo);
+}
+
 export function isFree(task: Task): boolean {
   return task.status === "open" && is(task.assignedTo, task.askedBy);
 }
@@ -111,7 +116,7 @@ export function standing(task: Task, reader?: Member): string {
   const holder = task.assignedTo.name;
   if (isFree(task)) return `${id} is open and free to take`;
   if (task.cardWaits) return `${id} is waiting until ${holder} has room for it`;
-  if (reader && isPerson(reader) && is(reader, task.assignedTo) && task.status !== "done") {
+  if (reader && isPerson(reader) && isWith(task, reader)) {
     if (!isReturned(task)) return `${id} is with you`;
     return `${id} is waiting for your ${awaitsApproval(task) ? "approval" : task.status === "blocked" ? "answer" : "review"}`;
   }

@@ -72,13 +72,30 @@ test("the latest word in the quiet time counts, by when it was written", async (
   expect(await stands(office, two.task)).toBe("need_review answered sam");
 });
 
-test("a done in the quiet time brings the earlier words and file with it", async ({ office }) => {
-  const { card } = await handed(office);
-  await office.grok.reply(card, PAID, file("receipt.csv"));
-  await say(office, office.grok, card, "done: See my last mail");
-  expect(await office.sam.kinds()).toEqual(["done"]);
-  const done = await office.sam.nextMail();
-  expect([done.text.includes(PAID), done.files.length]).toEqual([true, 1]);
+test("words that waited for a pass are mailed after all when something else comes first", async ({ office }) => {
+  const events = [
+    ({ card }) => office.grok.reply(card, "done: See my last mail"),
+    ({ card }) => office.grok.reply(card, "I am still working on February."),
+    ({ task }) => office.sam.set(task, "done", { reason: "cancelled" }),
+  ];
+  for (const event of events) {
+    const one = await handed(office);
+    await office.grok.reply(one.card, PAID, file("receipt.csv"));
+    await event(one);
+    const note = await office.sam.nextMail("note", one.task);
+    expect([note.text.includes(PAID), note.files.length]).toEqual([true, 1]);
+  }
+});
+
+test("an agent that only ever says that it is still working reaches a person in the end", async ({ office }) => {
+  const { task, card } = await handed(office, { asker: office.cipher });
+  await office.grok.reply(card, "I am still working on it.");
+  for (let day = 0; day < 12; day++) {
+    await office.wait(21 * HOUR);
+    for (const _ of await office.grok.unread())
+      await say(office, office.grok, await office.grok.nextMail(), "I am still working on it.");
+  }
+  expect([await stands(office, task), await office.grok.kinds()]).toEqual(["need_review answered owner", []]);
 });
 
 describe("after its turn has passed", () => {

@@ -2,7 +2,7 @@
 
 import { describe, expect } from "vitest";
 import { MINUTE, test } from "../support/office.ts";
-import { handed, returned, say, set, stands } from "../support/plain.ts";
+import { file, handed, returned, say, set, stands } from "../support/plain.ts";
 
 const cards = {
   review: "Here are three hotels: Avenida, Baixa and Chiado.",
@@ -33,6 +33,7 @@ const table = {
     "Yes, go ahead. Thanks!": "in_progress grok",
     No: "in_progress grok",
     "Approved.": "in_progress grok",
+    "Done, I have shared it": "in_progress grok",
     "Looks good": "in_progress grok",
     "let me ask Jo": "blocked question sam",
     "Cancel it": "blocked question sam, clarify",
@@ -89,7 +90,9 @@ describe("the short question", () => {
     const ends = [
       ["review", "Go for it", "yes", "done grok"],
       ["review", "Go for it", "no", "in_progress grok"],
-      ["review", "Go for it", "go ahead", "need_review answered sam"],
+      ["review", "Go for it", "OK, thanks", "need_review answered sam"],
+      ["approval", "Hmm", "Noted", "blocked approval sam"],
+      ["question", "Cancel it", "Got it, thanks", "blocked question sam"],
       ["approval", "Hmm", "no", "in_progress grok"],
       ["approval", "Cancel it", "Yes, cancel it", "done cancelled grok"],
       ["approval", "Cancel it", "no", "in_progress grok"],
@@ -102,7 +105,8 @@ describe("the short question", () => {
       const { activity, decisions = [] } = await office.task(task);
       expect(await stands(office, task), `${first}, then ${second}`).toBe(expected);
       expect(decisions.map(({ decision }) => decision)).not.toContain("approve");
-      if (second !== "go ahead") expect(activity.at(-1).note).toContain(first);
+      if (expected.endsWith("sam")) await office.sam.nextMail("hint", task);
+      else expect(activity.at(-1).note).toContain(first);
     }
   });
 
@@ -160,6 +164,39 @@ test("putting an answer off calls its pass off", async ({ office }) => {
   office.skip(MINUTE);
   await say(office, office.sam, card, "Hang on, let me ask Jo");
   expect(await stands(office, task)).toBe("blocked question sam");
+  expect((await office.grok.nextMail("note", task)).text).toContain("» Keep it");
+});
+
+test("kind words do not take back a change that was just asked for", async ({ office }) => {
+  const { task, card } = await returned(office, cards.review);
+  await office.sam.reply(card, "Add one by the sea");
+  await say(office, office.sam, card, "Great work!");
+  expect((await office.grok.nextCard(task)).text).toContain("» Add one by the sea");
+});
+
+test("praise passes no review in reply to a note that asks, but does in reply to the result's file", async ({
+  office,
+}) => {
+  const { task, first } = await returned(office, cards.review);
+  await office.owner.note(task, "Lunch at one?");
+  await office.sam.reply(await office.sam.nextMail("note"), "Works for me");
+  expect([await stands(office, task), await office.sam.kinds()]).toEqual(["need_review answered sam", ["clarify"]]);
+  await office.grok.reply(first, "", file("hotels.csv"));
+  await office.sam.reply(await office.sam.nextMail("note"), "Looks good");
+  expect(await stands(office, task)).toBe("done grok");
+});
+
+test("where the task is about cancelling something, a cancel is about that", async ({ office }) => {
+  const ends = {
+    cancel: "blocked question sam",
+    "yes cancel it": "in_progress grok",
+    "Cancel the task": "done cancelled grok",
+  };
+  for (const [words, expected] of Object.entries(ends)) {
+    const { task, card } = await returned(office, "Shall I cancel it now, or pause it?", { title: "End the magazine" });
+    await say(office, office.sam, card, words);
+    expect(await stands(office, task), words).toBe(expected);
+  }
 });
 
 test("thanks on a finished task are mailed to nobody, and one word reopens it with the complaint", async ({

@@ -35,7 +35,7 @@ describe("a reply that points at two tasks", () => {
     expect(await both(office)).toEqual(["done grok", "open grok"]);
     expect(await office.task("T-1")).toMatchObject({
       files: [{ name: "count.csv" }],
-      activity: [{}, { note: "41 mugs" }],
+      activity: [{}, { by: "intray" }, { by: "grok", note: "41 mugs" }],
     });
     expect((await office.task("T-2")).files).toBeUndefined();
 
@@ -53,6 +53,34 @@ describe("a reply that points at two tasks", () => {
     ]);
     await say(office, office.grok, await office.grok.nextMail(), "T-1");
     expect(await both(office)).toEqual(["need_review answered sam", "open grok"]);
+  });
+
+  test("is asked about once, and with no clear answer reaches both askers when its time is up", async ({ office }) => {
+    const { grok } = office;
+    const [one] = await twoCards(office);
+    await grok.reply(one.card, "There are 41 mugs. I will do T-2 next.", file("count.csv"));
+    await grok.reply(await grok.nextMail("refusal"), "I meant both T-1 and T-2.");
+    for (const span of [4 * HOUR, 20 * HOUR]) await office.wait(span);
+    expect([await both(office), await grok.kinds()]).toEqual([
+      ["blocked sam", "blocked sam"],
+      ["lapsed", "lapsed"],
+    ]);
+    const card = await office.sam.nextCard(one.task);
+    expect([card.text.includes("There are 41 mugs"), card.files.length]).toEqual([true, 1]);
+  });
+
+  test("is not applied to a task that its sender rules out, nor obeyed if it takes the result back", async ({
+    office,
+  }) => {
+    const [one, two] = await twoCards(office);
+    const answer = async (words) => {
+      await office.grok.reply(two.card, "done: It is finished", mixed(office, one.card));
+      await say(office, office.grok, await office.grok.nextMail("refusal"), words);
+    };
+    await answer("T-1, but it is not quite finished");
+    expect(await both(office)).toEqual(["need_review answered sam", "open grok"]);
+    await answer("Not T-1, the other one");
+    expect(await both(office)).toEqual(["need_review answered sam", "done grok"]);
   });
 
   test("is asked about when one of the two has just been finished", async ({ office }) => {
@@ -101,6 +129,13 @@ describe("atOnce", () => {
     await office.grok.reply(second, "done: Booked");
     await office.grok.reply(await office.grok.nextCard({ id: "T-4" }), "done: Too");
     expect(await out(office)).toEqual(["card T-1"]);
+  });
+
+  test("does not hold back a question on a subtask of the task that fills the place", async ({ office }) => {
+    await three(office);
+    const subtask = await office.grok.add("Count the shelf", { assignTo: "cipher", parent: "T-1" });
+    await office.cipher.set(subtask, "blocked", { note: "Which shelf?" });
+    expect(await out(office)).toEqual(["card T-4"]);
   });
 
   test("runs no timer for a card that waits", async ({ office }) => {

@@ -20,8 +20,8 @@ test("no text makes a reader throw", () => {
   const read = (body: string): void => {
     const hasCommand = readCommands(body).length > 0;
     for (const reader of [withoutPlaceholderLines, readTopic, maskCodes]) reader(body);
-    readAgentGist(body, false, { title: body, claims: false });
-    readPersonGist({ text: body, forwarded: null }, false, { names: ["grok"], title: body, shown: body });
+    readAgentGist(body, false, { about: body });
+    readPersonGist({ text: body, forwarded: null }, false, { names: ["grok"], others: [], title: body, shown: body });
     readAddressee(body, ["grok"]);
     const parts = {
       headers: [],

@@ -6,7 +6,12 @@ import { readPersonGist } from "../../src/mail/read/gist/person.ts";
 import { languages as quoted } from "../../src/mail/read/languages/vocabulary.ts";
 
 const ofPerson = (text, shown = "") =>
-  readPersonGist({ text, forwarded: null }, false, { names: ["grok", "sam"], title: "Plan the open day", shown });
+  readPersonGist({ text, forwarded: null }, false, {
+    names: ["grok", "sam", "Dot"],
+    others: ["muse"],
+    title: "Plan the open day",
+    shown,
+  });
 
 const cases = (byGist) => Object.entries(byGist).flatMap(([gist, texts]) => texts.map((text) => [text, gist]));
 
@@ -29,12 +34,8 @@ test.each(
     yes_and_praise: ["Yes, looks great"],
     okay: ["ok", "No problem", "Tak", "👍"],
     no: ["No.", "no thanks", "Please don't", "No, it costs too much.", "Nein, danke", "不行"],
-    cancel_task: [
-      "Cancel this, the open day is off",
-      "We lost the job. Please cancel the task.",
-      "Annule ça, la fête est reportée",
-    ],
-    cancel_it: ["cancel it", "Cancel this", "Forget it, we are fine without."],
+    cancel_task: ["Cancel this, the open day is off", "We lost the job. Please cancel the task."],
+    cancel_it: ["cancel it", "Cancel this", "Annule ça, la fête est reportée", "Cancel this. Saturday works."],
     cancel_perhaps: [
       "Cancel this if it rains",
       "Cancel the task?",
@@ -46,7 +47,7 @@ test.each(
     fault: ["Add one by the sea", "Great, but the date is wrong", "Can you make it shorter?", "Il manque la page 3"],
     asks_back: ["Which version?", "??", "I don't understand."],
     question: ["Is it refundable?"],
-    reassign: ["Please give this to grok"],
+    reassign: ["Please give this to muse", "ok ask muse then"],
     strike: ["Cancel the bit about parking"],
     thanks: ["Thanks!", "That has gone to the printer, thank you"],
   }),
@@ -93,6 +94,37 @@ test.each([
     "Good morning",
     "Good evening, grok",
   ],
+  ...[
+    "We agreed that we do not want to\ncancel the task.",
+    "Please do not\ncancel the task.",
+    "Do not, I repeat, do not, cancel the task.",
+  ],
+  ...[
+    "Cancel the task, said Jo. I disagree.",
+    "Scrap this, start over with cheaper ones.",
+    "Cancel this, it is all wrong. Do it again.",
+  ],
+  ...[
+    "Forget it, I found the link. Looks good.",
+    "Cancel that, I misread.",
+    "No, cancel this. Saturday works.",
+    "Cancel this, find a cheaper flight",
+  ],
+  ...[
+    "Yes\nAfter Payday",
+    "I approve\n\nTentatively",
+    "Hold,\nyes",
+    "Muse, please approve",
+    "Great.\nResend",
+    "Almost,\nPerfect",
+  ],
+  ...[
+    "Thanks, looks good.\nPending Legal",
+    "Great, thanks for starting on this",
+    "No\nproblem with that",
+    "No, I have no concerns",
+    "Do not\nhesitate",
+  ],
 ])("from a person, %j decides nothing", (text) => {
   expect(decisive).not.toContain(ofPerson(text));
 });
@@ -128,6 +160,8 @@ test.each(
       'Here is the greeting:\n\n"How can we help you?"\n\nWould you like a shorter version?',
       "The rent went out today from the billing account.",
       "42",
+      "Your subscription renews on 3 March at 49 euros.",
+      "⚠️ The account is overdrawn.",
     ],
     asks: [
       "Which account?",
@@ -152,7 +186,7 @@ test.each(
     ],
   }),
 )("from an agent, %j is %s", (text, gist) => {
-  expect(readAgentGist(text, false, { title: "Pay the January rent", claims: false })).toBe(gist);
+  expect(readAgentGist(text, false, { about: "Pay the January rent" })).toBe(gist);
 });
 
 test("an everyday Done is doubtful if it goes on to a doubt, and the command never is", () => {
@@ -186,6 +220,11 @@ test.each([
   `\`\`\`\n$ cat reply.txt\n${LINE}\n\`\`\``,
   `\`\`\`\n${LINE.replace(/\.k\w+/, "")}\n\`\`\``,
   `\`\`\`\n${LINE.replace("Paid", "<what you did>")}\n\`\`\``,
+  `Once the bank confirms, I will send the line below.\n\n\`\`\`\n${LINE}\n\`\`\``,
+  `Is this the right line?\n\`\`\`\n${LINE}\n\`\`\``,
+  `\`\`\`\n${LINE}\n\`\`\`\n\nThat is what I will send once it clears.`,
+  `Do you want me to answer with **${LINE}** now?`,
+  `The bank is down. **${LINE.replace(": Paid", "")}** would be wrong, so I am not sending it.`,
   `> It is paid. ${LINE}`,
 ])("it is only shown in %j", (text) => {
   expect(readCommands(text)).toEqual([]);

@@ -1,13 +1,14 @@
 // Carries out what follows from a reply with no command. Its words are kept on the task at once, whatever else happens.
 
 import { decide } from "../../tasks/decide.ts";
-import { is, isPerson } from "../../tasks/member.ts";
+import { limits } from "../../tasks/limits.ts";
+import { is, isPerson, type Member } from "../../tasks/member.ts";
 import { addAutomaticNote, heldBack } from "../../tasks/notes.ts";
-import type { Notice, Occasion } from "../../tasks/notice.ts";
+import type { Doubt, Occasion } from "../../tasks/notice.ts";
 import { afterPass, withReply } from "../../tasks/plain/pass-turn.ts";
-import { passOf } from "../../tasks/plain/respond.ts";
+import { isStalled, passOf } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
-import { type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
+import { isWith, type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
@@ -32,7 +33,7 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
     task: task.id,
   });
   if (!note) {
-    if (is(sender, task.assignedTo) && task.status !== "done" && !task.replied) await hint(scene, message, task);
+    if (isWith(task, sender) && !task.replied) await hint(scene, message, task);
     return { fate: "noted", reason: "It has no new text, so nothing was added.", task: task.id };
   }
   const context = await contextOf(scene, task);
@@ -52,7 +53,8 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
   if (response === "claim") {
     const claim = decide(task, sender, { status: "in_progress", note: note.activity.note }, context);
     // Such words show no knowledge of the commands, so the agent's next reply may still pass the turn.
-    const change = "task" in claim ? { ...claim, task: replied(null, null, { ...claim.task, answered: false }) } : note;
+    const everyday = { answered: false, turnsPassed: task.turnsPassed + (isStalled(task) ? 1 : 0) };
+    const change = "task" in claim ? { ...claim, task: replied(null, null, { ...claim.task, ...everyday }) } : note;
     const after = await record(scene, change);
     return change === note ? noted() : { fate: "applied", reason: `${standing(after)}.`, task: task.id };
   }
@@ -70,35 +72,47 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
     const waits = task.status !== "open" && task.status !== "in_progress";
     const stays = { ...note, task: task.replied?.by === sender.id ? replied(null) : note.task };
     const after = await record(scene, waits ? heldBack(stays) : stays);
-    const notice = { to: sender, kind: "clarify", about: response.ask } as const;
-    await tellOnce(scene, notice, after, (sent) => sent.kind === "clarify" && sent.about === notice.about);
+    await ask(scene, message, after, response.ask);
     return noted(" It was not clear, so its sender is asked.");
   }
 
-  const holds = is(sender, task.assignedTo) && task.status !== "done";
+  const holds = isWith(task, sender);
   const wouldPass = plain && "agent" in plain.gist ? passOf(task, sender, plain.gist.agent) : null;
   const counts = holds && (response === "stay" || (response === "hint" && !task.passAt));
   const after = await record(scene, counts ? { ...note, task: replied(wouldPass) } : note);
-  if (response === "hint") await hint(scene, message, after);
+  if (response === "hint")
+    await hint(
+      scene,
+      message,
+      after,
+      note.tell.some(({ to }) => is(to, task.doer)),
+    );
   return noted();
 }
 
-/** Tells the sender that nothing has moved. An agent that is sent letters is told nothing, since it would only answer. */
-async function hint(scene: Scene, { sender, prepared, thread }: Message, task: Task): Promise<void> {
-  if (sender.plain === true && !isPerson(sender)) return;
-  const notice = { to: sender, kind: "hint", forward: prepared.reading.forwarded !== null } as const;
-  // A short question says as much, unless this is what came back to it.
-  const answersQuestion = thread.answered?.occasion.kind === "clarify";
-  await tellOnce(scene, notice, task, ({ kind }) => kind === "hint" || (kind === "clarify" && !answersQuestion));
+/** Each question is asked once. Whoever then tries to answer it and fails is told what to type. */
+async function ask(scene: Scene, message: Message, task: Task, about: Doubt): Promise<void> {
+  const sent = await corrections(scene, message.sender, task);
+  if (sent.some((one) => one.kind === "clarify" && one.about === about)) return hint(scene, message, task);
+  await tell(scene, { to: message.sender, kind: "clarify", about }, task);
 }
 
-/** Once since another member, or the gateway, last moved the task. A done task counts from its end. */
-async function tellOnce(scene: Scene, notice: Notice, task: Task, isSame: (sent: Occasion) => boolean): Promise<void> {
-  const { tx } = scene;
-  const holds = is(notice.to, task.assignedTo) && task.status !== "done";
-  const since = holds ? (await tx.activity.moves(task.id)).findLast(({ by }) => !is(by, notice.to))?.seq : task.turn;
-  const sent = (await tx.overview.deliveries(task.id)).filter(
-    ({ member, seq }) => member === notice.to.id && (seq ?? 0) >= (since ?? 0),
-  );
-  if (!sent.some(({ occasion }) => isSame(occasion))) await tell(scene, notice, task);
+/** Tells the sender that nothing has moved. An agent that is sent letters is told nothing, since it would only answer. */
+async function hint(scene: Scene, message: Message, task: Task, passedOn = false): Promise<void> {
+  const { sender, prepared, thread, plain } = message;
+  if (sender.plain === true && !isPerson(sender)) return;
+  // A person who answers what we told them is still trying, and must not take silence for success.
+  const answersUs = ["hint", "clarify"].includes(thread.answered?.occasion.kind ?? "");
+  const triesAgain = plain && "person" in plain.gist && (answersUs || plain.gist.person === "yes");
+  if ((await corrections(scene, sender, task)).length >= (triesAgain ? limits.triesPerRequest : 1)) return;
+  await tell(scene, { to: sender, kind: "hint", forward: prepared.reading.forwarded !== null, passedOn }, task);
+}
+
+/** The hints and short questions that the member has had on this request: since another last moved the task. */
+async function corrections({ tx }: Scene, member: Member, task: Task): Promise<Occasion[]> {
+  const moves = isWith(task, member) ? await tx.activity.moves(task.id) : [];
+  const since = moves.findLast(({ by }) => !is(by, member))?.seq ?? task.turn;
+  return (await tx.overview.deliveries(task.id))
+    .filter((mail) => mail.member === member.id && (mail.seq ?? 0) >= since)
+    .flatMap(({ occasion }) => (occasion.kind === "hint" || occasion.kind === "clarify" ? [occasion] : []));
 }

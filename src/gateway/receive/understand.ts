@@ -3,13 +3,13 @@
 import { isDoubtfulDone, isEverydayClaim, readAgentGist, showsWork } from "../../mail/read/gist/agent.ts";
 import { readPersonGist } from "../../mail/read/gist/person.ts";
 import { endsInQuestion } from "../../mail/read/gist/sentences.ts";
+import { limits } from "../../tasks/limits.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
-import type { Gist } from "../../tasks/plain/gist.ts";
 import { wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn, type Reply, respond } from "../../tasks/plain/respond.ts";
 import { cameBack } from "../../tasks/stale.ts";
-import { awaitsApproval, isReturned, type Task } from "../../tasks/task.ts";
+import { awaitsApproval, isReturned, isWith, type Task } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
 import { type Message, type Order, readOrders } from "./orders.ts";
@@ -27,13 +27,9 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
   if (!task || !isPlain(message, task, turnsPass)) return message;
 
   const { gist, followsQuestion } = await gistOf(scene, message, task);
-  const occasion = thread.answered?.task === task.id ? thread.answered.occasion : undefined;
-  const asked =
-    occasion?.kind === "clarify"
-      ? occasion.about
-      : occasion?.kind === "hint" && task.status === "done"
-        ? "reopen"
-        : null;
+  // "Cancel" is the command, unless the task is itself about cancelling something.
+  if (orders[0]?.name === "cancel" && !("person" in gist && gist.person === "cancel_thing")) return message;
+  const asked = questionAnswered(message, task);
   const saw = await whatWasSeen(scene, message, task);
   const response = respond({ task, sender, gist, saw, asked, followsQuestion, turnsPass });
   if (typeof response === "object" && "command" in response) {
@@ -42,21 +38,30 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
   return { ...message, orders: [], plain: { gist, response } };
 }
 
+/** Whether to read the mail by its words. Some everyday words are commands too, and mean less than the command does. */
 function isPlain({ prepared: { reading, files }, sender, orders }: Message, task: Task, turnsPass: boolean): boolean {
   // Some agents mark every mail as automatic. Only an owner can know that, and says so with `plain`.
   if (reading.kind === "auto_reply") return sender.plain === true && showsWork(reading.text, files.length > 0);
   const [order, another] = orders;
   if (!order) return reading.commands.length === 0;
-  // An agent's "Shall I pay?" opens no approval, so "Approved" is an answer to it like any other.
-  const isVerdict = order.name === "approve" || order.name === "deny";
-  const holdsQuestion = is(sender, task.assignedTo) && task.status === "blocked" && !awaitsApproval(task);
-  if (isVerdict && holdsQuestion && !another && !order.named) return passesTurn(task, sender, turnsPass);
-  const worksOnIt = !isPerson(sender) && is(sender, task.assignedTo) && !isReturned(task) && task.status !== "done";
-  if (another || order.named || !worksOnIt || !passesTurn(task, sender, turnsPass)) return false;
+  if (another || order.named || !isWith(task, sender) || !passesTurn(task, sender, turnsPass)) return false;
+  if (task.status === "blocked") {
+    if (order.name === "cancel") return isPerson(sender);
+    // "Shall I pay?" opens no approval, so "Approved" answers it like any other word. So does "Done" a request.
+    const isVerdict = order.name === "approve" || order.name === "deny";
+    return !awaitsApproval(task) && (isVerdict || (order.name === "done" && task.reason === "question"));
+  }
+  if (isPerson(sender) || isReturned(task)) return false;
   // A bare "Done." would be refused for its lack of a note, in words that a plain agent is not taught.
   const isBare = sender.plain === true && !order.note && files.length === 0;
   if (order.name === "done") return isBare || isDoubtfulDone(reading.text);
   return order.name === "take" && isEverydayClaim(reading.text);
+}
+
+function questionAnswered({ thread: { answered } }: Message, task: Task): Reply["asked"] {
+  if (answered?.task !== task.id) return null;
+  if (answered.occasion.kind === "clarify") return answered.occasion.about;
+  return answered.occasion.kind === "hint" && task.status === "done" ? "reopen" : null;
 }
 
 async function gistOf(
@@ -66,21 +71,24 @@ async function gistOf(
 ): Promise<Pick<Reply, "gist" | "followsQuestion">> {
   const hasFiles = files.length > 0 || reading.forwarded !== null;
   if (!isPerson(sender)) {
-    const gist: Gist = {
-      agent: readAgentGist(reading.text, hasFiles, { title: task.title, claims: orders[0]?.name === "take" }),
-    };
-    return { gist, followsQuestion: false };
+    const setting = { about: `${task.title}\n${task.note}`, opens: orders[0]?.name };
+    return { gist: { agent: readAgentGist(reading.text, hasFiles, setting) }, followsQuestion: false };
   }
   const move = await tx.activity.find(task.turn);
   const note = thread.answered?.occasion.kind === "note" ? await tx.activity.find(thread.answered.seq) : undefined;
   const shown = [isReturned(task) ? move : undefined, note].flatMap((line) => line?.note ?? []);
   const isQuestion = task.status === "blocked" && task.movedBy !== null && task.reason === null;
   const followsQuestion = isQuestion || task.reason === "question" || shown.some(endsInQuestion);
-  const setting = { names: roster.names, title: task.title, shown: shown.join("\n") };
+  const from = reading.headers.find(({ name }) => name === "from")?.value.split("@")[0] ?? "";
+  const names = [sender.name, from.slice(0, limits.titleLength), task.doer?.name ?? ""];
+  const others = roster.connected
+    .filter((member) => !isPerson(member) && !is(member, task.doer))
+    .map(({ name }) => name);
+  const setting = { names, others, title: task.title, shown: shown.join("\n") };
   return { gist: { person: readPersonGist(reading, hasFiles, setting) }, followsQuestion };
 }
 
-/** These show an open request in full. A note may ask something else, and a `yes` to it decides nothing. */
+/** These show a review or a request in full. A note may ask something else, and a `yes` to it decides nothing. */
 const showsRequest: NoticeKind[] = ["card", "edit", "history", "hint", "clarify", "refusal", "unreachable"];
 
 async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<Reply["saw"]> {
@@ -97,10 +105,13 @@ async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<
   }
   // RFC 5322 §3.3: a Date has whole seconds.
   if (!answered || seq === undefined) return date.getTime() + 1000 > task.movedAt.getTime() ? "since" : "before";
-  if (!awaitsApproval(task)) return seq >= task.turn ? "card" : "before";
+  const line = await tx.activity.find(seq);
   // An answer to a request that has been replaced counts as one here, so that it is refused as stale.
-  if ((await tx.activity.find(seq))?.reason !== "approval") return "before";
-  return showsRequest.includes(answered.occasion.kind) ? "card" : "since";
+  if (awaitsApproval(task) ? line?.reason !== "approval" : seq < task.turn) return "before";
+  if (showsRequest.includes(answered.occasion.kind) || !isReturned(task)) return "card";
+  // More from the doer, such as the result's file, is part of what is under review.
+  const addsToResult = task.status === "need_review" && is(line?.by, task.doer) && !endsInQuestion(line?.note ?? "");
+  return addsToResult ? "card" : "since";
 }
 
 /** The words that drew our short question go along with the decision. A lone "yes" adds nothing to them. */

@@ -2,19 +2,20 @@
 // neither: its sender is asked which, and the reply is applied once it has said.
 
 import { readCommands } from "../../mail/read/commands/read-commands.ts";
-import { tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
+import { onlyNamesTask, tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
 import { limits } from "../../tasks/limits.ts";
 import { misplacedIn } from "../../tasks/mail-record.ts";
-import { is } from "../../tasks/member.ts";
+import { isPerson } from "../../tasks/member.ts";
 import { noteMisplaced } from "../../tasks/notes.ts";
+import { withReply } from "../../tasks/plain/pass-turn.ts";
 import { refuse } from "../../tasks/refusal.ts";
-import { type FileRef, isFree, type Task, taskId } from "../../tasks/task.ts";
+import { type FileRef, isFree, isWith, type Task, taskId } from "../../tasks/task.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
 import { tell } from "../tell.ts";
 import type { Effect } from "./effect.ts";
 import { changesStatus, type Message } from "./orders.ts";
-import type { Prepared } from "./prepare.ts";
+import { type Prepared, writtenAt } from "./prepare.ts";
 import { type Thread, tagIn } from "./thread.ts";
 import { noteOf } from "./words.ts";
 
@@ -31,10 +32,15 @@ export async function askWhichTask(scene: Scene, message: Message): Promise<Effe
 
   const ids = tasks.map(({ id }) => taskId(id)).join(" or ");
   const text = noteOf(prepared.reading.text, prepared.reading);
-  await record(
-    scene,
-    noteMisplaced(first, sender, ids, { note: text, files: prepared.files }, await contextOf(scene, first)),
-  );
+  // One of them has been answered, so neither is sent again as an order, or lapses as if nothing had been said.
+  const replied = { by: sender.id, pass: "answered", writtenAt: writtenAt(prepared) } as const;
+  for (const task of tasks.filter((one) => isWith(one, sender))) {
+    const heard = task.passAt ? task : withReply(task, replied, null);
+    await record(
+      scene,
+      noteMisplaced(heard, sender, ids, { note: text, files: prepared.files }, await contextOf(scene, task)),
+    );
+  }
   const detail = `Your reply could be about ${ids}, so nothing has moved. Answer this mail with the id of the one that you meant.`;
   const { refused: refusal } = refuse("ambiguous", detail);
   const misplaced = { tasks: tasks.map(({ id, title }) => ({ id, title })), text, files: prepared.files };
@@ -42,7 +48,9 @@ export async function askWhichTask(scene: Scene, message: Message): Promise<Effe
   return { fate: "refused", reason: `${refusal.code}: ${detail}`, task: first.id };
 }
 
-function mayMove({ orders, plain }: Message): boolean {
+function mayMove({ orders, plain, sender, thread }: Message): boolean {
+  // An agent that could not say which will not say it the next time either.
+  if (thread.task === null && misplacedIn(thread.answered) && !isPerson(sender)) return false;
   if (orders.length > 0) return orders.some(changesStatus) && !orders.some(({ named }) => named);
   return plain !== undefined && plain.response !== "automatic" && plain.response !== "silence";
 }
@@ -50,10 +58,10 @@ function mayMove({ orders, plain }: Message): boolean {
 /** The thread's task first. An id in the text counts only if the sender holds it, since replies do mention other work. */
 async function candidates({ tx }: Scene, { prepared, sender, thread }: Message): Promise<Task[]> {
   const { subject, text } = prepared.reading;
-  const holds = (task: Task): boolean => is(sender, task.assignedTo) && task.status !== "done" && !isFree(task);
+  const holds = (task: Task): boolean => isWith(task, sender) && !isFree(task);
   const marked = [thread.task, tagIn(subject), ...thread.known.map(({ task }) => task)];
   const found: Task[] = [];
-  for (const id of new Set([...marked, ...tasksNamedIn(text).slice(0, limits.commandsPerMail)])) {
+  for (const id of new Set([...marked, ...tasksNamedIn(text).named.slice(0, limits.commandsPerMail)])) {
     const task = await tx.tasks.find(id);
     if (!task) continue;
     // A runtime mixes up only the mails that it was sent, whether or not their tasks are still its own.
@@ -65,21 +73,25 @@ async function candidates({ tx }: Scene, { prepared, sender, thread }: Message):
 }
 
 /** If the mail answers that question with one of the tasks, it stands for the reply that drew the question. */
-export function withChosenTask(prepared: Prepared, thread: Thread): { prepared: Prepared; thread: Thread } {
-  const { answered } = thread;
+export function withChosenTask(prepared: Prepared, found: Thread): { prepared: Prepared; thread: Thread } {
+  const { answered } = found;
   const { reading } = prepared;
+  // Its References lead to the reply that was in doubt, and so say nothing of the task.
+  const thread = misplacedIn(answered) && found.amongMembers ? { ...found, task: null, amongMembers: false } : found;
   const misplaced = answered?.spent ? undefined : misplacedIn(answered);
   if (!answered || !misplaced || reading.kind !== "message") return { prepared, thread };
-  const named = tasksNamedIn(reading.text);
-  const [chosen, another] = misplaced.tasks.filter(({ id }) => named.includes(id));
+  const { named, denied } = tasksNamedIn(reading.text);
+  const left = misplaced.tasks.filter(({ id }) => !denied.includes(id));
+  const [chosen, another] =
+    named.length === 0 && denied.length > 0 ? left : left.filter(({ id }) => named.includes(id));
   if (!chosen || another) return { prepared, thread };
   const settled = { ...thread, task: chosen.id, amongMembers: false, settles: answered };
   const files = [...misplaced.files, ...prepared.files];
   if (reading.commands.length + reading.json.length > 0) return { prepared: { ...prepared, files }, thread: settled };
-  // An answer of a few words only names the task. A longer one may say more, or take something back.
-  const onlyNames = reading.text.length <= limits.titleLength / 4;
-  const text = onlyNames ? misplaced.text : `${misplaced.text}\n\n${reading.text}`;
-  const said = { ...reading, text, commands: readCommands(text) };
+  // An answer that does more than name the task may take something back, so the first reply's command is then only words.
+  const said = onlyNamesTask(reading.text)
+    ? { ...reading, text: misplaced.text, commands: readCommands(misplaced.text) }
+    : { ...reading, text: `${misplaced.text}\n\n${reading.text}` };
   return { prepared: { ...prepared, files, reading: said }, thread: settled };
 }
 

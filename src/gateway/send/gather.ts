@@ -6,10 +6,10 @@ import { gaps } from "../../tasks/brief.ts";
 import { labelOf } from "../../tasks/labelled/brief-labels.ts";
 import { limits, units } from "../../tasks/limits.ts";
 import type { Queued, Received } from "../../tasks/mail-record.ts";
-import { is, isPerson, type Member, takesWorkFrom } from "../../tasks/member.ts";
+import { GATEWAY_NAME, is, isPerson, type Member, takesWorkFrom } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
 import { offers } from "../../tasks/offers.ts";
-import { conversation, wordsOfPass, wordsOvertaken } from "../../tasks/plain/conversation.ts";
+import { conversation, wordsOfPass } from "../../tasks/plain/conversation.ts";
 import { isBroughtIn } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
@@ -42,15 +42,16 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
   const change = await changeOf(scene, mail, task, to);
   const isCard = wholeCards.includes(occasion.kind);
   // A task's first card has no talk to carry, and most cards are that.
-  const activity =
-    (isCard || occasion.kind === "done") && task.seq !== firstSeq(change) ? await tx.activity.of(task.id) : [];
-  const said = occasion.kind === "done" && change ? wordsOvertaken(activity, change) : wordsOfPass(activity, change);
-  const { attach, links } = await packFiles(
-    scene,
-    post,
-    mail,
-    await filesFor(scene, mail, task, [...said, change], to),
-  );
+  const activity = isCard && task.seq !== firstSeq(change) ? await tx.activity.of(task.id) : [];
+  const said = wordsOfPass(activity, change);
+  const card: Partial<Sheet> = isCard
+    ? { ...(await besideCard(scene, task, ancestors, to)), ...talkOnCard(task, activity, change, said, to) }
+    : {};
+  const unplaced = card.talk?.lines.flatMap(({ by, files = [] }) => (by === GATEWAY_NAME ? files : [])) ?? [];
+  const { attach, links } = await packFiles(scene, post, mail, [
+    ...(await filesFor(scene, mail, task, change, to)),
+    ...unplaced,
+  ]);
   const source = occasion.kind === "history" ? await findSource(scene, task, to) : undefined;
   // A refusal's own offers hold only while the task has not moved.
   const given = occasion.kind === "refusal" && (mail.seq ?? 0) >= task.turn ? occasion.refusal.offers : undefined;
@@ -70,8 +71,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
     attached: attach.map(({ name }) => name),
     links,
     history: occasion.kind === "history" ? (await tx.activity.of(task.id)).map(viewOfActivity) : undefined,
-    ...(isCard && (await besideCard(scene, task, ancestors, to))),
-    ...(isCard && talkOnCard(task, activity, change, said, to)),
+    ...card,
   };
   return { sheet: { ...sheet, ...about }, attach, source: isRefused(source) ? undefined : source };
 }
@@ -159,11 +159,11 @@ async function filesFor(
   { tx }: Scene,
   { occasion: { kind } }: Queued,
   task: Task,
-  lines: (Entry | undefined)[],
+  change: Entry | undefined,
   to: Member,
 ): Promise<FileRef[]> {
   if (kind === "history") return task.files;
-  if (kind === "done" || kind === "note" || kind === "questions") return lines.flatMap((line) => line?.files ?? []);
+  if (kind === "done" || kind === "note" || kind === "questions") return change?.files ?? [];
   if (!wholeCards.includes(kind)) return [];
   const own = await tx.files.find(
     task.files.map(({ id }) => id),

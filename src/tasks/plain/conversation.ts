@@ -1,6 +1,6 @@
 // What a card carries of all that has been said on a task, so that a reader with no memory can go on from it alone.
 
-import { type Entry, moveTypes } from "../activity.ts";
+import { type Activity, type Entry, moveTypes } from "../activity.ts";
 import { limits } from "../limits.ts";
 import { is, type Member, takesWorkFrom } from "../member.ts";
 import type { Task } from "../task.ts";
@@ -17,22 +17,13 @@ export function wordsOfPass(activity: Entry[], line: Entry | undefined): Entry[]
   return wordsHeldBack(earlier, line.turnOf, earlier.findLast(({ type }) => moveTypes.includes(type))?.seq ?? 0);
 }
 
-/** The notes that were held back for a pass which never came, since this line ended the task first. */
-export function wordsOvertaken(activity: Entry[], end: Entry): Entry[] {
-  const earlier = activity.filter(({ seq }) => seq < end.seq);
-  const lastCard = earlier.findLast((line) => moveTypes.includes(line.type) && !is(line.by, line.assignedTo));
-  return earlier.filter(
-    (line) =>
-      line.heldBack && line.seq > (lastCard?.seq ?? 0) && (line.files.length > 0 || !isRepeated(line, activity)),
-  );
-}
-
 /** `shown` are the lines that the card has in full elsewhere. */
 export function conversation(task: Task, activity: Entry[], reader: Member, shown: Entry[]): Conversation {
+  const next = nextMoves(activity);
   const worded = activity.filter((line) => matters(line, task) && mayRead(reader, line, task));
-  const said = worded.filter((line) => !shown.some(({ seq }) => seq === line.seq) && !isRepeated(line, activity));
-  // What was asked for binds the work, and what a doer said of its own work is outdated by its next word.
-  const binds = (line: Entry): boolean => !is(line.by, task.doer) || answered(line, activity);
+  const said = worded.filter((line) => !shown.some(({ seq }) => seq === line.seq) && !repeats(next.get(line), line));
+  // What was asked for binds the work, as does the question that it answers. A doer's other words are soon outdated.
+  const binds = (line: Entry): boolean => !is(line.by, task.doer) || blocks(next.get(line) ?? line);
   const newestFirst = said.toReversed();
   const first = new Set([...newestFirst.slice(0, 2), ...newestFirst.filter(binds), ...newestFirst]);
   const kept = new Set<Entry>();
@@ -54,8 +45,10 @@ export function conversation(task: Task, activity: Entry[], reader: Member, show
 const LABEL = 30;
 
 /** The task's first note, its edits and its approvals have their own places on a card. */
-function matters({ type, by, note, reason, status, assignedTo }: Entry, task: Task): boolean {
-  if (!by || !note) return false;
+function matters({ type, by, note, reason, status, assignedTo, heldBack }: Entry, task: Task): boolean {
+  // The gateway holds back a reply that may be about another task. After a lapse it is all that there is to go on.
+  if (!by) return heldBack && task.status === "blocked" && task.assignedBy === null;
+  if (!note) return false;
   // An away reply says why a holder was silent, and may be an answer that was marked as automatic.
   if (type === "automatic") return task.reason === "silent" && is(by, task.doer);
   if (type !== "status") return type === "note" || type === "progress" || type === "subtask";
@@ -65,21 +58,25 @@ function matters({ type, by, note, reason, status, assignedTo }: Entry, task: Ta
 
 /** A card must not be a way round `takesWorkFrom`. What a doer says always reaches those who asked for or check it. */
 function mayRead(reader: Member, { by }: Entry, task: Task): boolean {
-  return by !== null && (takesWorkFrom(reader, by) || is(reader, task.askedBy) || is(by, task.doer));
+  return !by || takesWorkFrom(reader, by) || is(reader, task.askedBy) || is(by, task.doer);
 }
 
-/** Whether the task was blocked by these words, so that an answer makes no sense without them. */
-function answered(line: Entry, activity: Entry[]): boolean {
-  const move = line.heldBack ? nextMove(line, activity) : line;
-  return move?.type === "status" && move.status === "blocked";
+function blocks({ type, status }: Entry): boolean {
+  return type === "status" && status === "blocked";
 }
 
 /** A decision's note repeats the words that were held back for it. */
-function isRepeated(line: Entry, activity: Entry[]): boolean {
-  const move = line.heldBack ? nextMove(line, activity) : undefined;
+export function repeats(move: Activity | undefined, line: Entry): boolean {
   return move !== undefined && is(move.by, line.by) && move.note.includes(line.note);
 }
 
-function nextMove(line: Entry, activity: Entry[]): Entry | undefined {
-  return activity.find(({ seq, type }) => seq > line.seq && moveTypes.includes(type));
+/** For each line that was held back, the move that it went with. */
+function nextMoves(activity: Entry[]): Map<Entry, Entry | undefined> {
+  const next = new Map<Entry, Entry | undefined>();
+  let move: Entry | undefined;
+  for (const line of activity.toReversed()) {
+    if (line.heldBack) next.set(line, move);
+    if (moveTypes.includes(line.type)) move = line;
+  }
+  return next;
 }

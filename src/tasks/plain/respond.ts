@@ -4,7 +4,7 @@
 import { limits } from "../limits.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import type { Doubt } from "../notice.ts";
-import { awaitsApproval, isFree, isReturned, type Pass, type Task } from "../task.ts";
+import { awaitsApproval, isFree, isReturned, isWith, type Pass, type Task } from "../task.ts";
 import type { AgentGist, Gist, PersonGist } from "./gist.ts";
 
 /** The words are always kept on the task. This is what else happens. */
@@ -76,18 +76,25 @@ function doesTheWork(task: Task, agent: Member): boolean {
   return isReturned(task) ? task.reason === "silent" : true;
 }
 
+/** Its doer had to be warned, or has let it lapse. */
+export function isStalled(task: Task): boolean {
+  return task.warned || task.reason === "silent";
+}
+
 function toAgent({ task, sender, saw, turnsPass }: Reply, gist: AgentGist): Response {
   if (task.status === "done" && gist === "courtesy") return "silence";
-  const holds = is(sender, task.assignedTo) && task.status !== "done";
+  const holds = isWith(task, sender);
   if (!passesTurn(task, sender, turnsPass)) return holds ? "hint" : "note";
   if (gist === "notice") return "automatic";
   if (saw === "before") return "note";
-  const pass = passOf(task, sender, gist);
+  // A claim that is renewed only in answer to each warning, or after each lapse, would never end.
+  const stalls = gist === "working" && isStalled(task) && task.turnsPassed >= limits.passesBetweenAgents;
+  const pass = passOf(task, sender, stalls ? "answers" : gist);
   if (pass) return { pass };
   // Thanks that follow a result must not call its pass off.
   if (gist === "courtesy") return holds && doesTheWork(task, sender) && !task.replied?.pass ? "claim" : "silence";
   if (gist !== "working") return holds ? "hint" : "note";
-  const wasMisread = task.provisional && is(sender, task.doer);
+  const wasMisread = task.provisional && is(sender, task.doer) && task.turnsPassed <= limits.passesBetweenAgents;
   return doesTheWork(task, sender) || wasMisread ? "claim" : holds ? "stay" : "note";
 }
 
@@ -190,6 +197,8 @@ function placeOf(task: Task, person: Member): Place {
   return task.doer ? "blocked" : "held";
 }
 
+const kindWords: PersonGist[] = ["praise", "yes_and_praise", "yes", "go_ahead", "okay", "thanks", "other"];
+
 function toPerson(reply: Reply, gist: PersonGist): Response {
   const { task, sender, saw, asked, turnsPass } = reply;
   const place = placeOf(task, sender);
@@ -197,11 +206,14 @@ function toPerson(reply: Reply, gist: PersonGist): Response {
   if (asked && (saw === "card" || (asked === "cancel" && place === "elsewhere"))) {
     const { yes, alsoYes, no } = settled[asked];
     if (gist === "no") return no(place);
-    if (["yes", "yes_and_praise", "okay", ...alsoYes].includes(gist)) return yes;
-    if (gist === "go_ahead") return "hint";
+    if (["yes", "yes_and_praise", ...alsoYes].includes(gist)) return yes;
+    if (asked === "cancel" && (gist === "okay" || gist === "thanks")) return "hint";
   }
   const row: Row = table[place];
-  const response = withCaution(row[gist] ?? row.otherwise, gist, place, reply);
+  // A second "Go ahead" wants the work to go on, and kind words do not take back a change that was just asked for.
+  const insists = asked === "review" && place === "review" && gist === "go_ahead";
+  const softens = task.passAt !== null && task.replied?.by === sender.id && kindWords.includes(gist);
+  const response = insists || softens ? back : withCaution(row[gist] ?? row.otherwise, gist, place, reply);
   // Words about an earlier state of the task are no answer to this one.
   const answersNothing = saw === "before" && place !== "elsewhere" && gist !== "cancel_task";
   if (answersNothing && typeof response === "object") return "hint";
@@ -213,6 +225,7 @@ function withCaution(response: Response, gist: PersonGist, place: Place, { saw, 
   if (response === cancel) return saw === "since" || (gist === "cancel_it" && followsQuestion) ? askToCancel : cancel;
   const decides = typeof response === "object" && "command" in response;
   if (decides && saw === "since") return table[place].otherwise;
-  // After "Would you like a shorter one?", a no finds no fault.
-  return place === "review" && gist === "no" && followsQuestion ? table.review.otherwise : response;
+  // After "Would you like a shorter one?", a no finds no fault, and a yes asks for more work.
+  const answersIt = followsQuestion && (gist === "no" || gist === "yes" || gist === "yes_and_praise");
+  return answersIt && (place === "review" || place === "done") ? table[place].otherwise : response;
 }

@@ -6,17 +6,20 @@ import { anyOf, HEAD_LENGTH, NAME } from "./cursor.ts";
 import { commandWords } from "./words.ts";
 
 const WORD = anyOf(commandWords.flatMap((row) => [...row.words, ...(row.states ?? [])]));
-const OWN_LINE = `[*_\`]{0,3}${WORD}(?: (?:to|by) ${NAME})?[*_]{0,2} t[-‐‑–]\\d{1,15}\\.${KEY_SOURCE}`;
+const OWN_LINE = `[*_\`]{0,3}${WORD}(?: (?:to|by) ${NAME})?[*_]{0,2} t[-‐‑–]\\d{1,15}\\.${KEY_SOURCE}(?=[*_\`]{0,3}\\s?(?:[:：—–-]|\\.?\\s*$))`;
 
 const hasKey = new RegExp(`\\d\\.${KEY_SOURCE}`, "i");
 const opensLine = new RegExp(`^\\s*${OWN_LINE}`, "iu");
-const afterSentence = new RegExp(`(?<=[.!:] )${OWN_LINE}|(?<= )(?=\\*\\*)${OWN_LINE}`, "iu");
+const afterSentence = new RegExp(`(?<=[.!:] )${OWN_LINE}|(?<= )(?=\\*\\*[^*]{1,2000}\\*\\*\\.?\\s*$)${OWN_LINE}`, "iu");
 const fence = /^\s*(?:`{3,}|~{3,})[\w-]{0,20}\s*$/;
 const oneLineFence = /^\s*```([^`]+)```\s*$/;
 const quote = /^\s*[>»|]/;
 /** The writer shows a line that it would send, and does not send it. */
 const onlyShown =
   /(?:\b(?:will|would|could|can|should|once|when|if|after|until|not|never|example|e\.g|such as|like|says?|said|asked|format)\b|['’](?:ll|d)\b|n['’]t\b)[^.!?]*[.:]?\s*$/i;
+
+const willSend =
+  /\b(?:line|this|that)\b.*(?:will|would|['’]ll) (?:send|use|reply|answer)|(?:will|would|['’]ll) (?:send|use|reply with|answer with) (?:the line|this|the following)/i;
 
 export function withOwnLinesFreed(lines: string[]): string[] {
   if (!lines.some((line) => hasKey.test(line))) return lines;
@@ -25,7 +28,7 @@ export function withOwnLinesFreed(lines: string[]): string[] {
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? "";
     const alone = inFence ? null : aloneInFence(lines, at);
-    if (alone && !introducesExample(freed.findLast((earlier) => earlier.trim()) ?? "")) {
+    if (alone && !isOnlyShown(wordsBeside(lines, at, -1), wordsBeside(lines, at + alone.lineCount - 1, 1))) {
       freed.push(alone.line);
       at += alone.lineCount - 1;
       continue;
@@ -43,9 +46,23 @@ function aloneInFence(lines: string[], at: number): { line: string; lineCount: n
   return fence.test(first) && opensLine.test(second) && fence.test(third) ? { line: second, lineCount: 3 } : null;
 }
 
-function introducesExample(words: string): boolean {
-  const end = words.trimEnd().slice(-HEAD_LENGTH);
-  return !/(?<!e\.g)[.!]$/.test(end) && onlyShown.test(end.replace(/\b(?:so|and) i['’]ll use:$/i, "."));
+/** The nearest line of words above or below, past one blank line. */
+function wordsBeside(lines: string[], at: number, step: 1 | -1): string {
+  return lines[at + step]?.trim() || lines[at + 2 * step]?.trim() || "";
+}
+
+function isOnlyShown(before: string, after: string): boolean {
+  const lead = before
+    .trimEnd()
+    .slice(-HEAD_LENGTH)
+    .replace(/\b(?:so|and) i['’]ll use:$/i, ".");
+  const sentence = lead.split(/(?<=[.!?]) /).at(-1) ?? "";
+  const isFinished = /(?<!e\.g)[.!]$/.test(lead);
+  return (
+    lead.endsWith("?") ||
+    (isFinished ? willSend.test(sentence) : onlyShown.test(lead)) ||
+    willSend.test(after.slice(0, HEAD_LENGTH).split(/[.!?]/)[0] ?? "")
+  );
 }
 
 function splitBeforeOwnLine(line: string): string[] {
@@ -55,7 +72,7 @@ function splitBeforeOwnLine(line: string): string[] {
   if (
     start === undefined ||
     !/\p{L}{2}.* \p{L}|\p{L}[.!] $/u.test(before.slice(-HEAD_LENGTH)) ||
-    introducesExample(before)
+    isOnlyShown(before, "")
   )
     return [line];
   return [before.trimEnd(), line.slice(start)];

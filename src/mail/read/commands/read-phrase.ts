@@ -50,7 +50,7 @@ const wordEnd = new RegExp(
   `[${SPACE}*_\`]*(?:$|[,;:!?…—–(，。：；！？、（${EMOJI}]|\\.(?![\\p{Ll}\\p{N}]|\\p{Lu}{2})|-(?![\\p{L}\\p{N}])|(?<=\\s)-|https?://)`,
   "uy",
 );
-const thanksAtEnd = token(`\\s(?:thanks|thank you|thx|please|pls)[.!\\s${EMOJI}]*$`);
+const thanksAtEnd = token(`\\s(?:thanks|thank you|thx|please|pls)(?:,? (?:thanks|thank you|thx))?[.!\\s${EMOJI}]*$`);
 const space = token("[*_`]{0,3}\\s");
 const topicEnd = token("[*_`]{0,3}\\s?[:：](?!\\d|//)");
 // It stops short of a mark that belongs to the note: "Done: .env is fixed", "Done: -5", "Done: ❌ two tests fail".

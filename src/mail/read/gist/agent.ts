@@ -2,7 +2,7 @@
 
 import type { AgentGist } from "../../../tasks/plain/gist.ts";
 import { plain, wording } from "../automatic/wording.ts";
-import { has, lengthAt, spelt, without } from "./phrases.ts";
+import { count, has, lengthAt, spelt, without } from "./phrases.ts";
 import { closingQuestions, ownWords, sentencesOf } from "./sentences.ts";
 import { meaningsOf, withoutNames } from "./whole-reply.ts";
 
@@ -12,7 +12,7 @@ const PLAN = 1500;
 
 /** A runtime's error as it was thrown, or a line of its log behind a pictogram. */
 const rawError = /^\W{0,4}(?:\w*(?:error|exception)\b[^\n]{0,40}[{[]|traceback \(|\w+(?:error|exception):)/i;
-const logLine = /^[⚠💾📬♻⚡🔄💻🔧🧠🗜◐]/u;
+const logLine = /^[💾📬♻⚡🔄💻🔧🧠🗜◐]/u;
 const doing =
   /^still \p{L}+ing\b|\b(?:i am|we are|and am)(?: now| still| currently| just| already)? \p{L}+ing\b|\b\p{L}+ing\b[^.!?\n]{0,40} now\b/u;
 const opensWithGerund =
@@ -23,29 +23,31 @@ const notWork =
 const pastDeed =
   /\b(?:(?:i|we) have|has been|have been|(?:^|[.!] )i) (?:now |just |also |already )?(?!received|ignored|started|noted|need|assigned|queued|logged)(?:\p{L}{2,}ed|paid|sent|made|put|done|found|written|wrote|bought|set|cut|built)\b/u;
 
-/** `title` is the task's. `claims` says that the reply opens with words that take the task, such as "On it". */
-export type Setting = { title: string; claims: boolean };
+/** `about` is the task's title and note. `opens` is the command that the reply's first words would be, such as "On it". */
+export type Setting = { about: string; opens?: string };
 
-export function readAgentGist(text: string, hasFiles: boolean, { title, claims }: Setting): AgentGist {
-  const words = withoutNames(ownWords(text));
-  if (!/[\p{L}\p{N}]/u.test(words)) return hasFiles ? "file" : claims ? "working" : "courtesy";
+export function readAgentGist(text: string, hasFiles: boolean, { about, opens }: Setting): AgentGist {
+  const own = ownWords(text);
+  const words = withoutNames(own);
+  if (!/[\p{L}\p{N}]/u.test(words))
+    return hasFiles ? "file" : opens === "take" ? "working" : opens ? "answers" : "courtesy";
   const sentences = sentencesOf(words);
   const isShort = text.length <= SHORT && !hasFiles;
   const hands = has(words, "delivers");
-  const delivers = hasFiles || hands || (text.match(/^\s*(?:\d{1,2}[.)]|\|) /gm)?.length ?? 0) > 1;
+  const delivers = hasFiles || hands || (own.match(/^[ \t]*(?:\d{1,2}[.)]|\|) /gm)?.length ?? 0) > 1;
   const asks = closingQuestions(words).some((question) => !has(question, "offer") || asksLeave(question, delivers));
   const stuck = sentences.some((sentence) => has(sentence, "stuck") && !onlyIfNeeded.test(sentence));
   const didWork = pastDeed.test(words);
 
   if (isShort && rawError.test(text)) return "notice";
-  if (isShort && !stuck && !delivers && !didWork && (isNotice(text, words, asks) || isVendors(sentences, title))) {
+  if (isShort && !stuck && !delivers && !didWork && (isNotice(text, words, asks) || isVendors(words, about))) {
     return "notice";
   }
   if (asks || (stuck && !delivers)) return "asks";
-  if (hasFiles || hands) return "answers";
+  if (hasFiles || hands || opens === "done") return "answers";
   // A long mail may set out a plan, but then it says so at once.
   const lead = isShort ? sentences : text.length <= PLAN && !didWork ? sentences.slice(0, 3) : [];
-  if (claims || lead.some(isAtWork)) return "working";
+  if (opens === "take" || lead.some(isAtWork)) return "working";
   if (!isShort) return "answers";
   if (isCourtesy(words)) return "courtesy";
   return !didWork && sentences.slice(0, 3).some(promises) ? "working" : "answers";
@@ -59,21 +61,21 @@ function isAtWork(sentence: string): boolean {
   return opensWithDeed || has(sentence, "working") || (doing.test(sentence) && !notWork.test(sentence));
 }
 
-/** It opens with talk of the service, has no "I", and shares no word with its task. */
-function isVendors(sentences: string[], title: string): boolean {
-  const words = sentences.join(" ");
-  const own = new Set(words.match(/(?<!\p{L})\p{L}{4}/gu));
-  const isAboutTask = spelt(title)
-    .match(/(?<!\p{L})\p{L}{4}/gu)
-    ?.some((stem) => own.has(stem));
-  return (
-    !isAboutTask && !/\bi\b/.test(words) && has(sentences.slice(0, 2).join(" "), "trade") && !has(words, "working")
-  );
+/** It speaks of the service more than once, has no "I", and shares no word with its task. */
+function isVendors(words: string, about: string): boolean {
+  const stemsOf = (text: string): string[] => text.match(/(?<!\p{L})\p{L}{4}(?=\p{L})/gu) ?? [];
+  const own = new Set(stemsOf(words));
+  const isAboutTask = stemsOf(spelt(ownWords(about))).some((stem) => own.has(stem));
+  return !isAboutTask && !/\bi\b/.test(words) && count(words, "trade") > 1 && !has(words, "working");
 }
 
-/** "Would you like me to pay it?" asks for a decision, unless it follows a result. */
+/** "Would you like me to pay it?" asks for a decision. After a result, an offer of more words does not. */
 function asksLeave(question: string, delivered: boolean): boolean {
-  return !delivered && /\bwould you like\b/.test(question) && !/\b(?:anything|also|else|version)\b/.test(question);
+  return (
+    (!delivered || has(question, "deed")) &&
+    /\bwould you like\b/.test(question) &&
+    !/\b(?:anything|also|else|version)\b/.test(question)
+  );
 }
 
 /** A number is a fact, so with one a mail that calls itself automated may be a result. */

@@ -6,8 +6,15 @@ import { type Field, find, has, lengthAt, spelt, without } from "./phrases.ts";
 import { isQuestion, ownWords, sentencesOf } from "./sentences.ts";
 import { type Meaning, meaningsOf, withoutNames } from "./whole-reply.ts";
 
-/** `names` are the members'. `shown` are the words that came to the person with the task. */
-export type Setting = { names: string[]; title: string; shown: string };
+export type Setting = {
+  /** The writer's own and the doer's, which may stand in a greeting or a sign-off. */
+  names: string[];
+  /** The other agents, to whom the writer may want to give the task. */
+  others: string[];
+  title: string;
+  /** The words that came to the writer with the task. */
+  shown: string;
+};
 
 /** A reason is a sentence or two. More words may hold anything. */
 const LONGEST_REASON = 300;
@@ -21,10 +28,11 @@ export function readPersonGist(
 ): PersonGist {
   const words = withoutEcho(withoutNames(ownWords(text)), setting.shown);
   const clauses = words.split(/[,.;:!?\n—–。、，！？]+| - /).flatMap((clause) => clause.trim() || []);
-  const clear = wholeReply(words, setting.names) ?? cancel(words, clauses, setting) ?? refusal(words, clauses, setting);
+  const names = setting.names.flatMap((name) => spelt(name).match(/[\p{L}\p{N}_]+/gu) ?? []);
+  const clear = wholeReply(words, names) ?? cancel(words, clauses, names, setting) ?? refusal(words, clauses, names);
   // What is forwarded may be what the words are about, so they decide nothing.
   if (clear) return forwarded ? "other" : clear;
-  return bySigns(words, clauses, hasFiles, setting.names);
+  return bySigns(words, clauses, hasFiles, names, setting.others);
 }
 
 /** To "May I delete the old branches?", "Delete them" says "do it", and "Do not delete them" "do not do it". */
@@ -49,28 +57,27 @@ function wholeReply(words: string, names: string[]): ClearGist | null {
 
 const cancels = ["cancelTask", "cancelThis", "cancelIt"] as const;
 
-/** A clause that is a cancel and no more, with nothing around it but a reason. */
-function cancel(words: string, clauses: string[], { names, title, shown }: Setting): PersonGist | null {
+/** A clause that is a cancel and no more, with nothing around it but its reason. */
+function cancel(words: string, clauses: string[], names: string[], { title, shown }: Setting): PersonGist | null {
   const heads = clauses.map((clause) => meaningsOf(clause, names) ?? meaningsOf(beforeReason(clause), names));
   const at = heads.findIndex((found) => cancels.some((kind) => found?.has(kind)));
   const found = heads[at];
-  if (!found) return null;
+  if (!found || found.has("no")) return null;
+  const says = (meaning: Meaning): boolean => heads.some((head) => head?.has(meaning));
+  // Where the task is itself about cancelling something, "it" is likely to be that, and "Yes, cancel it" an answer.
+  if (!found.has("cancelTask") && has(spelt(ownWords(`${title}\n${shown}`)), ...cancels)) {
+    return says("yes") ? "other" : "cancel_thing";
+  }
   const reason = cancels.reduce(without, words);
-  const isReason =
-    isPlainReason(reason) &&
-    !has(reason, "keeps") &&
-    !clauses.some((clause) => opens(clause, "imperative", "request") && clause !== clauses[at]);
-  // "Don't cancel it" has a no in its clause. "No, cancel it" has not.
-  if (found.has("no")) return null;
-  if (!isReason) return "cancel_perhaps";
-  if (found.has("cancelTask")) return "cancel_task";
-  // Where the task itself is about cancelling something, "it" and "this" are likely to be that.
-  if (has(spelt(ownWords(`${title}\n${shown}`)), ...cancels)) return "cancel_thing";
-  const leads = heads.slice(0, at).every((earlier) => earlier !== null);
-  const hasReason = meaningsOf(words, names) === null;
-  if (found.has("cancelThis")) return leads && hasReason ? "cancel_task" : "cancel_it";
-  // In "The third line is weak. Drop it." the word is about the line.
-  return leads ? "cancel_it" : "cancel_perhaps";
+  const ordersMore = clauses.some((clause, place) => place !== at && opens(clause, "imperative", "request"));
+  if (!isPlainReason(reason) || has(reason, "keeps", "redo") || ordersMore) return "cancel_perhaps";
+  const leads = heads.slice(0, at).every((earlier) => earlier !== null && !earlier.has("no"));
+  const isGone = has(reason, "gone");
+  if (found.has("cancelTask")) return leads || (isGone && !says("no")) ? "cancel_task" : "cancel_perhaps";
+  // In "The third line is weak. Cancel it." the word is about the line.
+  if (!leads && !(isGone && found.has("cancelThis"))) return "cancel_perhaps";
+  if (isGone) return found.has("cancelThis") && leads ? "cancel_task" : "cancel_it";
+  return has(reason, "fault", "praise", "okay") ? "cancel_perhaps" : "cancel_it";
 }
 
 function beforeReason(clause: string): string {
@@ -78,11 +85,14 @@ function beforeReason(clause: string): string {
   return clause.slice(0, Math.min(...ends.filter((end) => end > 0)));
 }
 
+/** "No, I have no concerns" is a yes. */
+const noTrouble = /\b(?:mind|can|may|problems?|concerns?|objections?|issues?|worr\p{L}+|hesitate|trouble|reason)\b/u;
+
 /** "No, it costs too much." */
-function refusal(words: string, [first = ""]: string[], { names }: Setting): "no" | null {
+function refusal(words: string, [first = ""]: string[], names: string[]): "no" | null {
   const found = meaningsOf(first, names);
   const reason = words.slice(words.indexOf(first) + first.length);
-  const agrees = has(reason, "yes", "goAhead", "praise", "okay", "noFault") || /\b(?:mind|can|may)\b/.test(reason);
+  const agrees = has(reason, "yes", "goAhead", "praise", "okay", "noFault") || noTrouble.test(reason);
   return found?.size === 1 && found.has("no") && isPlainReason(reason) && !agrees ? "no" : null;
 }
 
@@ -95,12 +105,12 @@ function isPlainReason(reason: string): boolean {
 
 /** Whether the clause starts with one of these, after any "please". */
 function opens(clause: string, ...fields: Field[]): boolean {
-  const rest = clause.replace(/^(?:(?:please|pls|just|and|so|now|but|then) )+/, "");
+  const rest = clause.replace(/^(?:(?:please|pls|just|and|so|now|but|then|ok|no|ps) )+/, "");
   return fields.some((field) => lengthAt(rest, field) > 0);
 }
 
-function bySigns(words: string, clauses: string[], hasFiles: boolean, names: string[]): PersonGist {
-  const named = (clause: string): boolean => clause.split(/[^\p{L}\p{N}_-]+/u).some((word) => names.includes(word));
+function bySigns(words: string, clauses: string[], hasFiles: boolean, names: string[], others: string[]): PersonGist {
+  const named = (clause: string): boolean => clause.split(/[^\p{L}\p{N}_-]+/u).some((word) => others.includes(word));
   if (clauses.some((clause) => opens(clause, "reassign") && named(clause))) return "reassign";
   if (putsOff(words, clauses)) return "later";
   const isClause = (meaning: Meaning): boolean => clauses.some((clause) => meaningsOf(clause, names)?.has(meaning));
@@ -111,8 +121,8 @@ function bySigns(words: string, clauses: string[], hasFiles: boolean, names: str
   const sentences = sentencesOf(words);
   const requests = sentences.some((sentence) => opens(sentence, "request"));
   const asks = isQuestion(words) && !requests;
-  const agrees = clauses.some((clause) => opens(clause, "yes", "goAhead", "praise", "okay"));
-  const isKind = agrees || has(words, "praise", "thanks", "goAhead", "noFault") || /[🙌👍👏🎉🙏]/u.test(words);
+  const agrees = clauses.some((clause) => /^ok\b/.test(clause) || opens(clause, "yes", "goAhead", "praise", "okay"));
+  const isKind = has(words, "praise", "thanks", "noFault") || /[🙌👍👏🎉🙏]/u.test(words);
   // A yes with a condition is neither a yes nor a fault.
   if (agrees && has(words, "condition") && !has(words, "but", "fault") && !requests) return "other";
   const tells = requests || hasFiles || clauses.some((clause) => opens(clause, "imperative"));
@@ -122,7 +132,7 @@ function bySigns(words: string, clauses: string[], hasFiles: boolean, names: str
   if ((tells || has(words, "fault", "but")) && !has(words, "noFault")) return endsWell ? "other" : "fault";
   if (asks) return agrees ? "other" : "question";
   if (isKind) return "thanks";
-  return words.split(/\s+/).length >= REMARKS ? "remarks" : "other";
+  return words.split(/\s+/).length >= REMARKS && !agrees && !has(words, "goAhead") ? "remarks" : "other";
 }
 
 /** It opens by asking. A bare "??" does too. */

@@ -64,6 +64,10 @@ export function has(text: string, ...fields: Field[]): boolean {
   return fields.some((field) => find(text, field) >= 0);
 }
 
+export function count(text: string, field: Field): number {
+  return text.match(pattern(field, "g", 0))?.length ?? 0;
+}
+
 export function without(text: string, field: Field): string {
   return text.replace(pattern(field, "g", 0), " ");
 }

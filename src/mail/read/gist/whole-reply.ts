@@ -24,37 +24,56 @@ const LONGEST = 400;
 
 // Other emoji can turn the sense round ("yes 🙄"), and so can a trailing-off "yes...".
 const gap = /(?:[\s,;:!¡*_`"“”~—–。、，！،।-]|\.(?!\.)|[👍👌🙏🙂😊😀😃😁🎉🙌👏❤✅]\p{Emoji_Modifier}?|(?<=:-?)\))*/uy;
-const thanksFor = /(?:many )?(?:thanks|thank you|cheers)(?: so much| very much| again)? for [^.,;:!?\n]{1,60}/y;
+const thanksFor =
+  /(?:many )?(?:thanks|thank you|cheers)(?: so much| very much| again)? for (?:(?:(?:doing|sorting|handling) )?(?:this|that|it)(?: out)?|checking|asking|(?:all )?(?:the|your) (?:\p{L}+ )?(?:help|work|effort|turnaround|trouble|patience))\b/uy;
 
 const NAME = "\\p{Lu}[\\p{L}\\p{M}'’-]{0,30}\\.?";
-const nameLine = new RegExp(`^(?:[-—–~/] ?)?(?:${NAME}(?: ${NAME}){0,2}|\\p{Lo}{2,4})$`, "u");
+const nameLine = new RegExp(`^([-—–~/] ?)?(?:${NAME}( ${NAME}){0,2}|\\p{Lo}{2,4})$`, "u");
 const nameAtEnd = new RegExp(`,? (${NAME})!?$`, "u");
-const greeted = new RegExp(`^([^,\\n]{0,20}?) ?(${NAME}(?: ${NAME})?)[,:!]?$`, "u");
+const greeted = new RegExp(`^(\\p{L}[^,\\n]{0,20}?) (${NAME}(?: ${NAME})?)[,:!]?$`, "u");
 
-/** The reply less the names in its greeting and sign-off, as `spelt` gives it. */
+/** The reply less the names in its greeting and sign-off, as `spelt` gives it, with wrapped lines joined again. */
 export function withoutNames(text: string): string {
-  const lines = text.split("\n").flatMap((line) => line.trim() || []);
-  const isName = (name: string): boolean => !has(spelt(name), ...signs, "thanks", "closing");
-  if (lines.length > 1 && nameLine.test(lines.at(-1) ?? "") && isName(lines.at(-1) ?? "")) lines.pop();
+  const lines = text
+    .trim()
+    .split("\n")
+    .map((line) => line.trim());
+  if (endsInName(lines)) lines.pop();
+  while (lines.at(-1) === "") lines.pop();
 
   const last = lines.at(-1) ?? "";
   const thanked = nameAtEnd.exec(last);
   const before = last.slice(0, thanked?.index);
-  if (thanked?.[1] && isName(thanked[1]) && endsInCourtesy(spelt(before))) lines[lines.length - 1] = before;
+  if (thanked?.[1] && mayBeName(thanked[1]) && endsInCourtesy(before)) lines[lines.length - 1] = before;
 
   const [first = "", rest = ""] = (lines[0] ?? "").split(/(?<=,) (.*)/s);
   const [, hello = "", name = ""] = greeted.exec(first) ?? [];
-  const greets = hello ? lengthAt(spelt(hello), "hello") === hello.length : !rest && first.endsWith(",");
-  if (name && greets && isName(name.replace(/^(?:Hi|Hello|Hey|Dear) /, ""))) lines[0] = rest;
-  return spelt(lines.join("\n")).trim();
+  if (name && lengthAt(spelt(hello), "hello") === hello.length && mayBeName(name)) lines[0] = rest;
+  return spelt(lines.join("\n").replace(/(?<=\p{L})\n(?=\p{Ll})/gu, " ")).trim();
+}
+
+/** A name stands below a sign-off or after a dash, or is one word set apart. "After Payday" is none of those. */
+function endsInName(lines: string[]): boolean {
+  const last = lines.at(-1) ?? "";
+  const [whole, dash, surname] = nameLine.exec(last) ?? [];
+  const above = lines.slice(0, -1).findLast(Boolean);
+  if (!whole || !above || !mayBeName(last)) return false;
+  return Boolean(dash) || endsInCourtesy(above.replace(/[,.!]+$/, "")) || (!surname && lines.at(-2) === "");
+}
+
+function mayBeName(name: string): boolean {
+  return !has(spelt(name), ...signs, "thanks", "closing") && !/\p{L}{6}ly\b|\p{L}{4}(?:ing|ed)\b/u.test(name);
 }
 
 function endsInCourtesy(text: string): boolean {
-  const clause = text.split(/[,.!\n] ?/).at(-1) ?? "";
+  const clause =
+    spelt(text)
+      .split(/[,.!] ?/)
+      .at(-1) ?? "";
   return (["thanks", "closing"] as const).some((field) => lengthAt(clause, field) === clause.length) && clause !== "";
 }
 
-/** What the phrases of the text mean, or null if it has any other word. `names` are the members'. */
+/** What the phrases of the text mean, or null if it has any other word. `names` may stand among them. */
 export function meaningsOf(text: string, names: string[] = []): Set<Meaning> | null {
   if (text.length > LONGEST) return null;
   const found = new Set<Meaning>();
@@ -71,12 +90,11 @@ export function meaningsOf(text: string, names: string[] = []): Set<Meaning> | n
   return found;
 }
 
-/** "Thanks for the quick work", or a member's name. */
+/** "Thanks for the quick work", or one of the names. */
 function politeWordsAt(text: string, at: number, names: string[]): number {
-  const thanks = text.slice(at, after(thanksFor, text, at));
-  if (thanks && !has(thanks, "but", "condition", "fault") && !/\bnothing\b/.test(thanks)) return thanks.length;
   const [word = ""] = /^@?[\p{L}\p{N}_]+/u.exec(text.slice(at)) ?? [];
-  return names.includes(word.replace("@", "")) && !has(word, ...signs) ? word.length : 0;
+  const isName = names.includes(word.replace("@", "")) && !has(word, ...signs);
+  return Math.max(after(thanksFor, text, at) - at, isName ? word.length : 0);
 }
 
 function after(sticky: RegExp, text: string, at: number): number {

@@ -14,7 +14,7 @@ export type Words = {
   no?: string;
   /** These can only mean the task. */
   cancelTask?: string;
-  /** These mean the task if a reason comes with them. */
+  /** These mean the task if their reason says that it is not wanted. */
   cancelThis?: string;
   /** These may mean a thing that the task is about. */
   cancelIt?: string;
@@ -78,6 +78,10 @@ export type Words = {
   reassign?: string;
   /** Keeps a part of what is called off, or puts something in its place. */
   keeps?: string;
+  /** The reason for a cancel says that the work is not wanted at all. */
+  gone?: string;
+  /** The reason for a cancel may be a wish to have it done better, or someone else's. */
+  redo?: string;
   /** A day or a time, which is no signature. */
   time?: string;
 };
