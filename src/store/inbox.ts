@@ -166,6 +166,14 @@ export class InboxQueries extends Queries {
     );
   }
 
+  /** The task of the member's latest mail that arrived after that time and had one. */
+  async lastTaskOf(member: number, after: Date): Promise<number | null> {
+    const { inbox } = this.tables;
+    const where = and(eq(inbox.member, member), gt(inbox.arrivedAt, after), isNotNull(inbox.task));
+    const [last] = await this.db.select({ task: inbox.task }).from(inbox).where(where).orderBy(desc(inbox.id)).limit(1);
+    return last?.task ?? null;
+  }
+
   /** In the order of their fates. */
   async settled(fate: Fate | undefined, after: number, limit: number): Promise<Received[]> {
     const { inbox } = this.tables;

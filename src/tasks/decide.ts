@@ -34,7 +34,10 @@ function decideOn(task: Task, actor: Member, asked: StatusChange, context: Conte
   const revises = revisesRequest(attempt);
   if (!revises && alreadyHolds(attempt)) return { unchanged: task };
   if (!revises && awaitsApproval(task) && change.reason !== "cancelled") {
-    return refuse("approval_pending", `${standing(task, actor)}. Only a person's approve or deny moves it on.`);
+    return refuse(
+      "approval_pending",
+      `${standing(task, actor)}. It moves on only when a person approves or denies that.`,
+    );
   }
   const move = findMove(attempt);
   if (isRefused(move)) return move;

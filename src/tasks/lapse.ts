@@ -12,7 +12,7 @@ type Why = "silent" | "undeliverable" | null;
 export function timeOut(task: Task, context: Context): Change {
   const { name, id } = task.assignedTo;
   if (task.replied?.by === id && task.replied.pass) {
-    return lapse(task, null, `${name} replied, but gave no status in time.`, context);
+    return lapse(task, null, `${name} replied, but did not say in time whether the work is done.`, context);
   }
   const what = task.status === "in_progress" || task.replied ? "word" : "answer";
   return lapse(task, "silent", `${name} gave no ${task.replied ? "further " : ""}${what} in time.`, context);

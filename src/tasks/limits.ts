@@ -61,6 +61,8 @@ export const limits = {
   /** The brake: each of these ends a loop between members that answer every mail. */
   agentNotesPerTurn: 5,
   correctionsPerHour: 5,
+  /** A file with no words may belong to its sender's last mail, if that came so shortly before. */
+  fileFollowsWithin: 2 * MINUTE,
   /** A person who answers a hint or the short question, and again moves nothing, is told this often in all. */
   triesPerRequest: 3,
   /** Four rounds of plain replies between agents, or ten with a person, that settle nothing. */

@@ -16,7 +16,7 @@ export type Occasion =
   | { kind: "card" | "reminder" | "edit" | "go_ahead" | "warning" | "due" }
   | { kind: "stop" | "lapsed" | "done" | "note" | "questions" | "subtask" }
   | { kind: "welcome" | "digest" | "sign_in" }
-  | { kind: "hint"; forward: boolean; passedOn?: boolean }
+  | { kind: "hint"; forward: boolean; passedOn?: boolean; reassigns?: boolean }
   | { kind: "receipt"; problem?: string }
   | { kind: "clarify"; about: Doubt }
   | { kind: "refusal"; refusal: Refusal; misplaced?: Misplaced }

@@ -1,4 +1,4 @@
-import type { Member } from "./member.ts";
+import { isPerson, type Member } from "./member.ts";
 import { type Refused, refuse } from "./refusal.ts";
 import { cut, oneLine } from "./text.ts";
 
@@ -42,8 +42,8 @@ export class Roster {
     if (member) return member;
     // An agent may remember a refusal as a lasting fact, so this one says that it is not.
     const detail =
-      `No member is called "${cut(oneLine(name), 40)}" right now. Connected now: ${this.names.join(", ") || "nobody"}. ` +
-      "Members come and go, so check again next time.";
+      `No member is called "${cut(oneLine(name), 40)}" right now. Connected now: ${this.names.join(", ") || "nobody"}.` +
+      (speaker && isPerson(speaker) ? "" : " Members come and go, so check again next time.");
     return refuse("unknown_member", detail, { members: this.names });
   }
 

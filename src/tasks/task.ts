@@ -15,9 +15,10 @@ export type Pass = "question" | "answered" | "back";
 
 /**
  * What a member's replies with no command have come to in this turn. `pass` is null if the last one only says that the
- * work goes on. `by` is a member's id, and `writtenAt` that mail's Date in milliseconds.
+ * work goes on. `by` is a member's id, and `writtenAt` that mail's Date in milliseconds. `word` is a command that was
+ * refused for lack of a note, and so left no line.
  */
-export type Replied = { by: number; pass: Pass | null; writtenAt: number };
+export type Replied = { by: number; pass: Pass | null; writtenAt: number; word?: string };
 
 export type Task = {
   id: number;
@@ -116,6 +117,7 @@ export function standing(task: Task, reader?: Member): string {
   const holder = task.assignedTo.name;
   if (isFree(task)) return `${id} is open and free to take`;
   if (task.cardWaits) return `${id} is waiting until ${holder} has room for it`;
+  if (reader && isPerson(reader) && task.status === "open" && !isWith(task, reader)) return `${id} is with ${holder}`;
   if (reader && isPerson(reader) && isWith(task, reader)) {
     if (!isReturned(task)) return `${id} is with you`;
     return `${id} is waiting for your ${awaitsApproval(task) ? "approval" : task.status === "blocked" ? "answer" : "review"}`;

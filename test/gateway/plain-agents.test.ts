@@ -117,6 +117,12 @@ describe("after its turn has passed", () => {
     }
   });
 
+  test("a result that follows its own question goes for review", async ({ office }) => {
+    const { task, first } = await returned(office, "Which account?");
+    await say(office, office.grok, first, `Never mind, I found it. ${PAID}`);
+    expect(await stands(office, task)).toBe("need_review answered sam");
+  });
+
   test("it no longer does once someone else has acted", async ({ office }) => {
     const { task, first } = await returned(office, PAID);
     await office.sam.note(task, "I will look at the statement");
@@ -141,7 +147,11 @@ describe("an agent that holds returned work", () => {
     await say(office, grok, await grok.nextCard(task), PAID);
     await say(office, cipher, await cipher.nextCard(task), "Looks good, thanks!");
     expect(await stands(office, task)).toBe("in_progress grok");
-    expect((await grok.nextCard(task)).text).toContain("What cipher wrote:\n» Looks good, thanks!");
+    const again = await grok.nextCard(task);
+    expect(again.text).toContain("What cipher wrote:\n» Looks good, thanks!");
+    await say(office, grok, again, PAID);
+    await say(office, cipher, await cipher.nextCard(task), "Done. I reviewed it and found two errors.");
+    expect(await stands(office, task)).toBe("in_progress grok");
   });
 
   test("falls silent with its doer, and a person is told", async ({ office }) => {
@@ -246,6 +256,12 @@ describe("an agent that has replied", () => {
     const { task, card } = await handed(office);
     const fate = await say(office, office.grok, card, "done T-1: Paid\nreview T-1: Check the amount");
     expect([fate.fate, await stands(office, task)]).toEqual(["refused", "need_review answered sam"]);
+  });
+
+  test("with a bare Done is refused, and its turn passes unless it adds a note", async ({ office }) => {
+    const { task, card } = await returned(office, "Done.");
+    expect([await stands(office, task), await office.grok.kinds()]).toEqual(["need_review answered sam", ["refusal"]]);
+    expect(card.text).toContain("> Done.");
   });
 
   test("does not lapse while its turn is about to pass", async ({ office }) => {

@@ -16,6 +16,8 @@ const table = {
   review: {
     "Looks good, thanks!": "done grok",
     "Passt so. Danke!\n\nGruß\nJörn": "done grok",
+    Accepted: "done grok",
+    "Approved. But the second one is closed.": "in_progress grok",
     "Add one by the sea": "in_progress grok",
     "Looks good, but the second is full.": "in_progress grok",
     "No.": "in_progress grok",
@@ -36,6 +38,7 @@ const table = {
     "Done, I have shared it": "in_progress grok",
     "Looks good": "in_progress grok",
     "let me ask Jo": "blocked question sam",
+    Cancel: "blocked question sam, clarify",
     "Cancel it": "blocked question sam, clarify",
     "Cancel the whole thing, we lost the job.": "done cancelled grok",
   },
@@ -47,6 +50,9 @@ const table = {
     "Looks good": "blocked approval sam, clarify",
     "Yes, but only the merged ones": "blocked approval sam, clarify",
     "cancel it": "blocked approval sam, clarify",
+    "Approved. But only the merged ones.": "blocked approval sam, clarify",
+    "approve: But only the merged ones.": "in_progress grok, approve",
+    "Yes\n\nThanks,\nSam\nBudget is 400 max": "blocked approval sam, clarify",
     "Which ones?": "blocked approval sam, hint",
   },
   done: {

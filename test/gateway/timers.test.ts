@@ -118,7 +118,7 @@ test("a person gets one digest a day while something has waited on them for over
   expect(await office.sam.kinds()).toEqual([]);
   for (const span of [MINUTE, HOUR, 23 * HOUR]) await office.wait(span);
   expect(await office.sam.kinds()).toEqual(["digest", "digest"]);
-  expect((await office.sam.nextMail()).text).toContain("- T-1, not started for 1 day: Sign the lease");
+  expect((await office.sam.nextMail()).text).toContain("- T-1, not started (1 day): Sign the lease");
   await office.sam.set(task, "done", { note: "Signed" });
   await office.wait(DAY);
   expect(await office.sam.kinds()).toEqual(["digest"]);

@@ -83,6 +83,25 @@ describe("a reply that points at two tasks", () => {
     expect(await both(office)).toEqual(["need_review answered sam", "done grok"]);
   });
 
+  test("passes the turn of the task that a sentence or its title's words name", async ({ office }) => {
+    const [one, two] = await twoCards(office);
+    await office.grok.reply(two.card, "done: 41", mixed(office, one.card));
+    await say(office, office.grok, await office.grok.nextMail("refusal"), "It was for the mug count.");
+    expect(await both(office)).toEqual(["need_review answered sam", "open grok"]);
+    await office.grok.reply(two.card, "It is booked.", mixed(office, one.card));
+    await say(office, office.grok, await office.grok.nextMail("refusal"), "Sorry! That was for T-2. T-1 is with Sam.");
+    expect(await stands(office, "T-2")).toBe("need_review answered sam");
+  });
+
+  test("is asked about when it is a bare file that follows a result on another task", async ({ office }) => {
+    const [one, two] = await twoCards(office);
+    await office.grok.reply(one.card, "Done. There are 41 mugs.");
+    await say(office, office.grok, two.card, "", file("mugs.csv"));
+    await say(office, office.grok, await office.grok.nextMail("refusal"), "T-1");
+    expect(await both(office)).toEqual(["done grok", "open grok"]);
+    expect((await office.sam.nextMail("note", one.task)).files).toMatchObject([{ filename: "mugs.csv" }]);
+  });
+
   test("is asked about when one of the two has just been finished", async ({ office }) => {
     const [one, two] = await twoCards(office);
     await office.grok.reply(one.card, "done: 41 mugs");

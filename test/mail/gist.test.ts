@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { readCommands } from "../../src/mail/read/commands/read-commands.ts";
-import { isDoubtfulDone, readAgentGist } from "../../src/mail/read/gist/agent.ts";
+import { goesOnToDoubt, readAgentGist } from "../../src/mail/read/gist/agent.ts";
 import { languages } from "../../src/mail/read/gist/languages.ts";
-import { readPersonGist } from "../../src/mail/read/gist/person.ts";
+import { goesOnToHedge, readPersonGist } from "../../src/mail/read/gist/person.ts";
 import { languages as quoted } from "../../src/mail/read/languages/vocabulary.ts";
 
 const ofPerson = (text, shown = "") =>
@@ -125,8 +125,20 @@ test.each([
     "No, I have no concerns",
     "Do not\nhesitate",
   ],
+  ...["Yes\n\nAfter Payday", "Yes\n\nSam\nMax 400 EUR", "Yes\n\nSam\nOnly the first one"],
 ])("from a person, %j decides nothing", (text) => {
   expect(decisive).not.toContain(ofPerson(text));
+});
+
+test.each([
+  "Samantha Okafor",
+  "Samantha Okafor\nHead of Operations",
+  "Samantha Okafor | Head of Operations | Acme Ltd",
+  "Sam Okafor\nOffice Manager\nAcme Ltd\n+44 20 7946 0000",
+  "Cordialement,\nAnne Martin\nDirectrice des achats",
+  "山田 太郎\n営業部",
+])("a yes is clear above the signature %j", (signature) => {
+  expect(ofPerson(`Yes\n\n${signature}`)).toBe("yes");
 });
 
 test("a verb from the request with its pronoun answers it, and no other does", () => {
@@ -153,11 +165,13 @@ test("each language whose quotes are read has a yes, a no, praise and a cancel, 
 
 test.each(
   cases({
-    answers: [
+    delivers: [
       "The January rent has been paid. Confirmation 7781.",
-      "Rent paid, reference 7781.\n\nThis is an automated message.",
       "I have booked the hall. I'll send the invoice when it comes.",
       'Here is the greeting:\n\n"How can we help you?"\n\nWould you like a shorter version?',
+    ],
+    answers: [
+      "Rent paid, reference 7781.\n\nThis is an automated message.",
       "The rent went out today from the billing account.",
       "42",
       "Your subscription renews on 3 March at 49 euros.",
@@ -189,14 +203,15 @@ test.each(
   expect(readAgentGist(text, false, { about: "Pay the January rent" })).toBe(gist);
 });
 
-test("an everyday Done is doubtful if it goes on to a doubt, and the command never is", () => {
-  const texts = [
-    "Done! I could not test it.",
-    "Finished. Shall I send it?",
-    "Done. It is on the drive.",
-    "done: I could not test it",
+test("an everyday Done or Approved may go on to a doubt or a condition", () => {
+  const done = ["Done! I could not test it.", "Finished. Shall I send it?", "Done. It is on the drive."];
+  expect(done.map((text) => goesOnToDoubt(text, false))).toEqual([true, true, false]);
+  const approved = [
+    "Approved. But keep it under 400.",
+    "Approved\nOnly if it is refundable",
+    "Approved. If you need me, call.",
   ];
-  expect(texts.map(isDoubtfulDone)).toEqual([true, true, false, false]);
+  expect(approved.map(goesOnToHedge)).toEqual([true, true, false]);
 });
 
 const LINE = "done T-4.k2abcdefghij234567abc: Paid";

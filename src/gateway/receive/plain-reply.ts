@@ -103,9 +103,11 @@ async function hint(scene: Scene, message: Message, task: Task, passedOn = false
   if (sender.plain === true && !isPerson(sender)) return;
   // A person who answers what we told them is still trying, and must not take silence for success.
   const answersUs = ["hint", "clarify"].includes(thread.answered?.occasion.kind ?? "");
-  const triesAgain = plain && "person" in plain.gist && (answersUs || plain.gist.person === "yes");
+  const gist = plain && "person" in plain.gist ? plain.gist.person : null;
+  const triesAgain = gist !== null && (answersUs || gist === "yes");
   if ((await corrections(scene, sender, task)).length >= (triesAgain ? limits.triesPerRequest : 1)) return;
-  await tell(scene, { to: sender, kind: "hint", forward: prepared.reading.forwarded !== null, passedOn }, task);
+  const forward = prepared.reading.forwarded !== null;
+  await tell(scene, { to: sender, kind: "hint", forward, passedOn, reassigns: gist === "reassign" }, task);
 }
 
 /** The hints and short questions that the member has had on this request: since another last moved the task. */

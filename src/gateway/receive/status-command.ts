@@ -2,6 +2,7 @@ import { type Entry, moveTypes } from "../../tasks/activity.ts";
 import { isStatusWord, type Meaning, meaningOf } from "../../tasks/commands.ts";
 import { asIfNotPassed } from "../../tasks/decide.ts";
 import { jsonPartInput, type StatusInput, validate } from "../../tasks/inputs.ts";
+import { limits } from "../../tasks/limits.ts";
 import { is, isPerson } from "../../tasks/member.ts";
 import { heldBack } from "../../tasks/notes.ts";
 import { answers, type Offer } from "../../tasks/offer.ts";
@@ -11,6 +12,7 @@ import { passesTurn, passOf } from "../../tasks/plain/respond.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { askedSince, cameBack, type Seen, takenSince } from "../../tasks/stale.ts";
 import { awaitsApproval, isFree, type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
+import { cut } from "../../tasks/text.ts";
 import { giveVerdict } from "../decide-approval.ts";
 import type { Mailbox } from "../gateway.ts";
 import { record } from "../record.ts";
@@ -81,8 +83,13 @@ async function keepRefused(
   const { reading, files } = prepared;
   const passes =
     pass && passTurnAfter && passesTurn(task, sender, true) && passOf(task, sender, "answers") === "answered";
-  const note = await asNote(scene, sender, task, passes ? words || noteOf(reading.text, reading) : words, files);
-  const replied = { by: sender.id, pass: pass ?? "answered", writtenAt: writtenAt(prepared) };
+  const note = await asNote(scene, sender, task, words, files);
+  const replied = {
+    by: sender.id,
+    pass: pass ?? "answered",
+    writtenAt: writtenAt(prepared),
+    word: note ? undefined : cut(noteOf(reading.text, reading), limits.titleLength),
+  };
   const passAt = passes ? new Date(scene.now.getTime() + passTurnAfter) : task.passAt;
   const after = withReply(note?.task ?? task, passes ? replied : (task.passAt && task.replied) || replied, passAt);
   if (note) return record(scene, { ...(passAt ? heldBack(note) : note), task: after });

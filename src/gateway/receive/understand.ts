@@ -1,11 +1,12 @@
 // What a member's mail asks for: which task it is about, its commands, or else what follows from its plain words.
 
-import { isDoubtfulDone, isEverydayClaim, readAgentGist, showsWork } from "../../mail/read/gist/agent.ts";
-import { readPersonGist } from "../../mail/read/gist/person.ts";
-import { endsInQuestion } from "../../mail/read/gist/sentences.ts";
+import { goesOnToDoubt, isEverydayClaim, readAgentGist, showsWork } from "../../mail/read/gist/agent.ts";
+import { goesOnToHedge, readPersonGist } from "../../mail/read/gist/person.ts";
+import { endsInQuestion, isWrittenAsCommand } from "../../mail/read/gist/sentences.ts";
 import { limits } from "../../tasks/limits.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
+import type { Gist } from "../../tasks/plain/gist.ts";
 import { wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn, type Reply, respond } from "../../tasks/plain/respond.ts";
 import { cameBack } from "../../tasks/stale.ts";
@@ -24,11 +25,11 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
   const message = { prepared, sender, thread, orders };
   const turnsPass = Boolean(mailbox.passTurnAfter);
   const task = await scene.tx.tasks.find(thread.task);
-  if (!task || !isPlain(message, task, turnsPass)) return message;
+  if (!task || !mayBePlain(message)) return message;
 
   const { gist, followsQuestion } = await gistOf(scene, message, task);
-  // "Cancel" is the command, unless the task is itself about cancelling something.
-  if (orders[0]?.name === "cancel" && !("person" in gist && gist.person === "cancel_thing")) return message;
+  const [order] = orders;
+  if (order && !isEverydayWord(order, message, task, gist, turnsPass)) return message;
   const asked = questionAnswered(message, task);
   const saw = await whatWasSeen(scene, message, task);
   const response = respond({ task, sender, gist, saw, asked, followsQuestion, turnsPass });
@@ -38,24 +39,41 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
   return { ...message, orders: [], plain: { gist, response } };
 }
 
-/** Whether to read the mail by its words. Some everyday words are commands too, and mean less than the command does. */
-function isPlain({ prepared: { reading, files }, sender, orders }: Message, task: Task, turnsPass: boolean): boolean {
+/** It has no command, or one that names no task and may be no more than an everyday word. */
+function mayBePlain({ prepared: { reading, files }, sender, orders }: Message): boolean {
   // Some agents mark every mail as automatic. Only an owner can know that, and says so with `plain`.
   if (reading.kind === "auto_reply") return sender.plain === true && showsWork(reading.text, files.length > 0);
   const [order, another] = orders;
   if (!order) return reading.commands.length === 0;
-  if (another || order.named || !isWith(task, sender) || !passesTurn(task, sender, turnsPass)) return false;
-  if (task.status === "blocked") {
-    if (order.name === "cancel") return isPerson(sender);
-    // "Shall I pay?" opens no approval, so "Approved" answers it like any other word. So does "Done" a request.
-    const isVerdict = order.name === "approve" || order.name === "deny";
-    return !awaitsApproval(task) && (isVerdict || (order.name === "done" && task.reason === "question"));
+  return !another && !order.named && everydayWords.includes(order.name) && !isWrittenAsCommand(reading.text);
+}
+
+const everydayWords: Order["name"][] = ["take", "done", "approve", "deny", "close", "cancel"];
+
+/** Whether the word means less here than its command does, so that the whole reply is read as plain words. */
+function isEverydayWord({ name, note }: Order, message: Message, task: Task, gist: Gist, turnsPass: boolean): boolean {
+  const { sender, prepared } = message;
+  const { text } = prepared.reading;
+  const holds = isWith(task, sender);
+  const passes = holds && passesTurn(task, sender, turnsPass);
+  const isVerdict = name === "approve" || name === "deny";
+  const isDecided = awaitsApproval(task) || (holds && task.status === "need_review");
+  if ("person" in gist) {
+    if (name === "take") return isDecided && gist.person === "praise";
+    // "Cancel" may be about what the agent asked, or about what the task is to cancel.
+    if (name === "cancel")
+      return holds && isReturned(task) && (gist.person === "cancel_thing" || (task.reason === "question" && !note));
+    if (isDecided) return goesOnToHedge(text);
   }
-  if (isPerson(sender) || isReturned(task)) return false;
+  if (!passes || awaitsApproval(task) || name === "cancel" || name === "close") return false;
+  // "Shall I pay?" opens no approval, so "Approved" answers it like any other word. So does "Done" a request.
+  if (task.status === "blocked") return isVerdict || (name === "done" && task.reason === "question");
+  if ("person" in gist) return false;
+  if (isDecided) return name !== "take" && goesOnToDoubt(text, true);
+  if (name === "take") return isEverydayClaim(text);
   // A bare "Done." would be refused for its lack of a note, in words that a plain agent is not taught.
-  const isBare = sender.plain === true && !order.note && files.length === 0;
-  if (order.name === "done") return isBare || isDoubtfulDone(reading.text);
-  return order.name === "take" && isEverydayClaim(reading.text);
+  const isBare = sender.plain === true && !note && prepared.files.length === 0;
+  return name === "done" && (isBare || goesOnToDoubt(text, false));
 }
 
 function questionAnswered({ thread: { answered } }: Message, task: Task): Reply["asked"] {

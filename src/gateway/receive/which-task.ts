@@ -2,7 +2,7 @@
 // neither: its sender is asked which, and the reply is applied once it has said.
 
 import { readCommands } from "../../mail/read/commands/read-commands.ts";
-import { onlyNamesTask, tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
+import { onlyNamesTask, taskChosen, tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
 import { limits } from "../../tasks/limits.ts";
 import { misplacedIn } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
@@ -56,20 +56,34 @@ function mayMove({ orders, plain, sender, thread }: Message): boolean {
 }
 
 /** The thread's task first. An id in the text counts only if the sender holds it, since replies do mention other work. */
-async function candidates({ tx }: Scene, { prepared, sender, thread }: Message): Promise<Task[]> {
+async function candidates(scene: Scene, message: Message): Promise<Task[]> {
+  const { tx } = scene;
+  const { prepared, sender, thread } = message;
   const { subject, text } = prepared.reading;
   const holds = (task: Task): boolean => isWith(task, sender) && !isFree(task);
   const marked = [thread.task, tagIn(subject), ...thread.known.map(({ task }) => task)];
+  const before = await taskOfFile(scene, message);
+  marked.push(before);
   const found: Task[] = [];
-  for (const id of new Set([...marked, ...tasksNamedIn(text).named.slice(0, limits.commandsPerMail)])) {
+  for (const id of new Set([
+    ...marked,
+    ...tasksNamedIn(text.slice(0, limits.noteLength)).named.slice(0, limits.commandsPerMail),
+  ])) {
     const task = await tx.tasks.find(id);
     if (!task) continue;
     // A runtime mixes up only the mails that it was sent, whether or not their tasks are still its own.
     const wasMailed = async (): Promise<boolean> =>
       id === tagIn(subject) && (await tx.outbox.count({ member: sender.id, task: id, states: ["sent"] })) > 0;
-    if (id === thread.task || (holds(task) && !task.cardWaits) || (await wasMailed())) found.push(task);
+    if (id === thread.task || id === before || (holds(task) && !task.cardWaits) || (await wasMailed()))
+      found.push(task);
   }
   return found.some(holds) ? found : [];
+}
+
+/** Some agents send a result's file in a mail of its own, under their newest card. It follows the words that it is for. */
+async function taskOfFile({ tx }: Scene, { prepared, sender, plain }: Message): Promise<number | null> {
+  if (!plain || !("agent" in plain.gist) || plain.gist.agent !== "file") return null;
+  return tx.inbox.lastTaskOf(sender.id, new Date(prepared.mail.arrivedAt.getTime() - limits.fileFollowsWithin));
 }
 
 /** If the mail answers that question with one of the tasks, it stands for the reply that drew the question. */
@@ -80,12 +94,9 @@ export function withChosenTask(prepared: Prepared, found: Thread): { prepared: P
   const thread = misplacedIn(answered) && found.amongMembers ? { ...found, task: null, amongMembers: false } : found;
   const misplaced = answered?.spent ? undefined : misplacedIn(answered);
   if (!answered || !misplaced || reading.kind !== "message") return { prepared, thread };
-  const { named, denied } = tasksNamedIn(reading.text);
-  const left = misplaced.tasks.filter(({ id }) => !denied.includes(id));
-  const [chosen, another] =
-    named.length === 0 && denied.length > 0 ? left : left.filter(({ id }) => named.includes(id));
-  if (!chosen || another) return { prepared, thread };
-  const settled = { ...thread, task: chosen.id, amongMembers: false, settles: answered };
+  const chosen = taskChosen(reading.text, misplaced.tasks);
+  if (chosen === undefined) return { prepared, thread };
+  const settled = { ...thread, task: chosen, amongMembers: false, settles: answered };
   const files = [...misplaced.files, ...prepared.files];
   if (reading.commands.length + reading.json.length > 0) return { prepared: { ...prepared, files }, thread: settled };
   // An answer that does more than name the task may take something back, so the first reply's command is then only words.

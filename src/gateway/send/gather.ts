@@ -42,7 +42,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
   const change = await changeOf(scene, mail, task, to);
   const isCard = wholeCards.includes(occasion.kind);
   // A task's first card has no talk to carry, and most cards are that.
-  const activity = isCard && task.seq !== firstSeq(change) ? await tx.activity.of(task.id) : [];
+  const activity = (isCard && task.seq !== firstSeq(change)) || change?.turnOf ? await tx.activity.of(task.id) : [];
   const said = wordsOfPass(activity, change);
   const card: Partial<Sheet> = isCard
     ? { ...(await besideCard(scene, task, ancestors, to)), ...talkOnCard(task, activity, change, said, to) }

@@ -10,6 +10,8 @@ export type AgentGist =
   | "asks"
   /** It sends a file and no words. */
   | "file"
+  /** It hands something over, or says what it has done. */
+  | "delivers"
   | "answers";
 
 /** The whole reply is this, less greeting, thanks and signature. */

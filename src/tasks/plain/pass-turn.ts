@@ -58,7 +58,10 @@ export function passTurn(task: Task, member: Member, pass: Pass, said: Entry[], 
   const lead = person
     ? `${member.name} answered. The task has gone back and forth ${task.turnsPassed} times, so it goes to a person.`
     : `${member.name} ${passes[pass].deed}.`;
-  const note = cut([lead, ...said.map((line) => quoted(line.note))].filter(Boolean).join("\n"), limits.noteLength);
+  const note = cut(
+    [lead, ...said.map((line) => quoted(line.note)), quoted(task.replied?.word ?? "")].filter(Boolean).join("\n"),
+    limits.noteLength,
+  );
   const files = said.flatMap((line) => line.files);
   const line = { type: "status", by: null, turnOf: member, note, files } as const;
   return sign(task, after, line, [{ to: after.assignedTo, kind: "card" }], context);

@@ -64,6 +64,8 @@ export function passOf(task: Task, agent: Member, gist: AgentGist): Pass | null 
   const holds = is(agent, task.assignedTo);
   if (gist === "notice" || gist === "working") return null;
   if (holds && isReturned(task)) return task.doer && !is(agent, task.doer) ? "back" : null;
+  // An agent that asked may find the answer itself, and go on to finish.
+  if (gist === "delivers" && task.provisional && task.reason === "question" && is(agent, task.doer)) return "answered";
   if (gist === "courtesy" || !doesTheWork(task, agent) || is(agent, task.askedBy)) return null;
   // A file with no words belongs to the mail before it.
   if (gist === "file" && task.replied?.by === agent.id && task.replied.pass) return task.replied.pass;

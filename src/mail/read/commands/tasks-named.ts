@@ -1,3 +1,4 @@
+import { ownWords, sentencesOf, stemsOf } from "../gist/sentences.ts";
 import { TASK_ID } from "./cursor.ts";
 
 const id = new RegExp(
@@ -12,12 +13,27 @@ export function tasksNamedIn(text: string): { named: number[]; denied: number[] 
   return { named: [...named], denied: [...denied] };
 }
 
+/** Which of the tasks an answer to "Which task?" means: by its id, by ruling the other out, or by its title's words. */
+export function taskChosen(text: string, among: { id: number; title: string }[]): number | undefined {
+  const sentences = sentencesOf(ownWords(text));
+  const { named, denied } = tasksNamedIn(sentences.find((sentence) => sentence.search(id) >= 0) ?? "");
+  const said = stemsOf(sentences.join(" "));
+  const left = among.filter((task) => !denied.includes(task.id));
+  const fits = left.filter((task) => {
+    if (named.length + denied.length > 0) return named.length === 0 || named.includes(task.id);
+    return [...stemsOf(task.title)].some((stem) => said.has(stem));
+  });
+  return fits.length === 1 ? fits[0]?.id : undefined;
+}
+
 /** "Sorry, that was for T-4" has room for no more than that. */
 const MOST_WORDS = 12;
 
 export function onlyNamesTask(text: string): boolean {
   const rest = text.replace(id, "");
   return (
-    rest.split(/\s+/, MOST_WORDS + 1).length <= MOST_WORDS && !/\b(?:not|but|yet|still|wait)\b|n['’]t\b|\?/i.test(rest)
+    rest !== text &&
+    rest.split(/\s+/, MOST_WORDS + 1).length <= MOST_WORDS &&
+    !/\b(?:not|but|yet|still|wait)\b|n['’]t\b|\?/i.test(rest)
   );
 }

@@ -3,7 +3,7 @@
 import type { AgentGist } from "../../../tasks/plain/gist.ts";
 import { plain, wording } from "../automatic/wording.ts";
 import { count, has, lengthAt, spelt, without } from "./phrases.ts";
-import { closingQuestions, ownWords, sentencesOf } from "./sentences.ts";
+import { closingQuestions, ownWords, sentencesOf, stemsOf } from "./sentences.ts";
 import { meaningsOf, withoutNames } from "./whole-reply.ts";
 
 /** A notice, a courtesy or a word on progress is short. A longer mail has something to say. */
@@ -43,14 +43,16 @@ export function readAgentGist(text: string, hasFiles: boolean, { about, opens }:
   if (isShort && !stuck && !delivers && !didWork && (isNotice(text, words, asks) || isVendors(words, about))) {
     return "notice";
   }
-  if (asks || (stuck && !delivers)) return "asks";
-  if (hasFiles || hands || opens === "done") return "answers";
+  // A list that follows "I need two things" is no result.
+  if (asks || (stuck && (!delivers || (!hasFiles && !hands && has(sentences[0] ?? "", "stuck"))))) return "asks";
+  if (hasFiles || hands || opens === "done") return "delivers";
   // A long mail may set out a plan, but then it says so at once.
   const lead = isShort ? sentences : text.length <= PLAN && !didWork ? sentences.slice(0, 3) : [];
   if (opens === "take" || lead.some(isAtWork)) return "working";
   if (!isShort) return "answers";
   if (isCourtesy(words)) return "courtesy";
-  return !didWork && sentences.slice(0, 3).some(promises) ? "working" : "answers";
+  if (didWork) return "delivers";
+  return sentences.slice(0, 3).some(promises) ? "working" : "answers";
 }
 
 function isAtWork(sentence: string): boolean {
@@ -63,9 +65,8 @@ function isAtWork(sentence: string): boolean {
 
 /** It speaks of the service more than once, has no "I", and shares no word with its task. */
 function isVendors(words: string, about: string): boolean {
-  const stemsOf = (text: string): string[] => text.match(/(?<!\p{L})\p{L}{4}(?=\p{L})/gu) ?? [];
-  const own = new Set(stemsOf(words));
-  const isAboutTask = stemsOf(spelt(ownWords(about))).some((stem) => own.has(stem));
+  const own = stemsOf(words);
+  const isAboutTask = [...stemsOf(spelt(ownWords(about)))].some((stem) => own.has(stem));
   return !isAboutTask && !/\bi\b/.test(words) && count(words, "trade") > 1 && !has(words, "working");
 }
 
@@ -108,15 +109,18 @@ export function showsWork(text: string, hasFiles: boolean): boolean {
   return hasFiles || has(words, "delivers") || pastDeed.test(words) || closingQuestions(words).length > 0;
 }
 
-/** "On it" and "Will do" take a task, but show no knowledge of the commands, as `take` or a run report does. */
+/** "On it" and "Will do" take a task, but show no knowledge of the commands, as `take` does. */
 export function isEverydayClaim(text: string): boolean {
-  return !/^\W{0,6}(?:take\b|hand-?off\b|status\W{1,6}(?:starting|in_progress))/im.test(text);
+  return !/^\W{0,6}take\b/im.test(text);
 }
 
-/** Whether a "Done!" that was not written as a command goes on to a doubt, a question or more work. */
-export function isDoubtfulDone(text: string): boolean {
-  if (/^\W{0,6}(?:done[*_]{0,2} ?:|hand-?off\b|status\b)/im.test(text)) return false;
+/** Whether a "Done!" or "Approved." goes on to a doubt, a question or more work. */
+export function goesOnToDoubt(text: string, isReview: boolean): boolean {
   const words = spelt(ownWords(text));
   const asks = closingQuestions(words).some((question) => !has(question, "offer"));
-  return asks || has(words, "doubt", "but", "stuck", "working");
+  return (
+    asks ||
+    has(words, "doubt", "but", "stuck", "working") ||
+    (isReview && has(words, "fault") && !has(words, "noFault"))
+  );
 }

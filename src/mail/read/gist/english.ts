@@ -23,7 +23,7 @@ export const english: Words = {
     no further changes | accept it | i accept | ship it | that will do | thatll do | good to go | works for me |
     wouldnt change a thing | i wouldnt change a thing | no complaints | couldnt be better | looks spot on |
     looks amazing | looks brilliant | reads well | we are good | signed off | good enough | top work | nice one |
-    fab | terrific | outstanding`,
+    fab | terrific | outstanding | accepted | accept`,
   okay: `ok | okay | k | kk | alright | all right | fine | cool | nice | noted | got it | understood | received |
     acknowledged | roger | roger that | no problem | no problem at all | no worries | will do | makes sense |
     i see`,
@@ -68,14 +68,15 @@ export const english: Words = {
     look later | answer later | sleep on it | think about it | will do * tonight | will do tonight |
     will do * tomorrow | will do tomorrow | will do it later | as soon as i have | as soon as i hear |
     as soon as i know | as soon as i can | cant * until | cant answer | will find out | will ask | have left a |
-    chasing | not decided | will have a look | will take a look`,
+    chasing | not decided | will have a look | will take a look | forwarding to | forwarded to | forwarded this to`,
   fault: `wrong | incorrect | mistake | mistakes | error | errors | typo | typos | missing | misses | missed |
     lacks | left out | forgot | broken | incomplete | outdated | out of date | doesnt | does not | isnt | is not |
     arent | are not | wasnt | didnt | did not | wont open | cant open | cant find | cant see | nothing attached |
     no attachment | not what | not right | not quite | not good | not enough | too long | too short | too * for |
     too much | too many | too formal | too small | too big | too dark | too expensive | should | shouldnt | needs |
     need to | i need | we need | must | instead | rather than | redo | rewrite | rework | try again | another go |
-    send it again | once more | i asked for | still says | still shows | wheres the | where is the | where are the`,
+    send it again | once more | i asked for | still says | still shows | wheres the | where is the | where are the |
+    i wanted | we wanted | too pricey | too dear | too far | too late | too early | too vague | too wordy`,
   working: `on it | working on | still working | at work on | in progress | under way | underway | i have started |
     has started | have begun | started on | started work | starting now | starting on | i am starting |
     getting started | get started | will start | will begin | looking into | will look into | will get back |
@@ -106,7 +107,8 @@ export const english: Words = {
     until you confirm | outside what i | outside my | beyond my | not something i can | didnt come through |
     i will pass on | not willing | have to pass | must decline | have to decline | say the word | give the word |
     let me know whether | let me know how you | not the right | please confirm | need to know | dont see the |
-    do not see the | cant see | stopped working on | leave this * to | leave this to`,
+    do not see the | cant see | stopped working on | leave this * to | leave this to | dont see an | dont see a |
+    please resend | payment failed | please top up | once i have`,
   automated: `this is an automated message | this is an automatic message | this is an automated notification |
     this is an automatic notification | do not reply to this`,
 
@@ -128,7 +130,8 @@ export const english: Words = {
   offer: `anything else | something else | would you like | would you also | do you want me to also |
     want me to also | shall i also | should i also | how did i do | was this helpful | does this help |
     does that help | what do you think | how does * look | does * look | any changes | any feedback |
-    any questions | any thoughts | give it a look | take a look | have a look | make sense`,
+    any questions | any thoughts | give it a look | take a look | have a look | make sense | does * work for you |
+    is this ok | is that ok | is this what | is that what`,
   welcome: `you are welcome | youre welcome | welcome | glad | my pleasure | a pleasure | happy to help |
     happy i could | any time | anytime | no further action | no action needed | no action is needed |
     nothing further | let me know if | stopping | stopped work | no rush | take your time | standing by`,
@@ -155,7 +158,7 @@ export const english: Words = {
   keeps: "keep | the rest | instead | the other | another | rebook | just the | part",
   time: `today | tonight | tomorrow | later | soon | monday | tuesday | wednesday | thursday | friday | saturday |
     sunday | next week | january | february | march | july | september | october | november | december | not |
-    never | half`,
+    never | half | after | before | pending | next | max | under | over | with | without | for | by`,
   cancelPerhaps: `stop | abort | stop work | stop working on this | stop working on it | no more work on this |
     never mind | nevermind | no longer needed | not needed any more | not needed anymore | dont need this any more |
     dont need this anymore | we dont need this any more | we dont need this anymore | we no longer need this |

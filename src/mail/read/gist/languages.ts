@@ -25,7 +25,8 @@ export const languages: Record<string, Words> = {
     condition: "wenn | falls | sofern | nur | vielleicht | sobald",
     later:
       "melde mich | ich frage * nach | ich schaue * an | ich prüfe | muss * fragen | muss * prüfen | gebe * bescheid",
-    fault: "fehlt | fehlen | falsch | fehler | stimmt nicht | ändern | ergänzen | korrigieren | nochmal | überarbeiten",
+    fault: `fehlt | fehlen | falsch | fehler | stimmt nicht | ändern | ergänzen | korrigieren | nochmal |
+      überarbeiten | zu teuer | zu lang | zu kurz`,
     working: `ich arbeite | bin dran | kümmere mich | in bearbeitung | ich fange * an | ich beginne | melde mich |
       kommt morgen | folgt | mache mich an | bin dabei | wird bearbeitet | sie erhalten * bis | ich lege los`,
     delivers: "anbei | im anhang | hier ist | hier sind | erledigt",
@@ -174,7 +175,8 @@ export const languages: Record<string, Words> = {
   },
   portuguese: {
     yes: "sim | aprovado | com certeza | de acordo | autorizado | está autorizado",
-    goAhead: "pode | pode fazer | pode seguir | pode ir | vai em frente | vá em frente | manda ver | força",
+    goAhead: `pode | pode fazer | pode seguir | pode ir | vai em frente | vá em frente | manda ver | força |
+      pode prosseguir | pode avançar | avança | prossiga`,
     praise:
       "perfeito | ótimo | ficou ótimo | ficou bom | está ótimo | está bom | muito bom | bom trabalho | tudo certo",
     okay: "beleza | recebido",
@@ -297,7 +299,8 @@ export const languages: Record<string, Words> = {
     condition: "ако | само | може би",
   },
   polish: {
-    yes: "tak | tak proszę | tak dziękuję | tak dzięki | oczywiście | jasne | zgoda | zgadzam się | zatwierdzam",
+    yes: `tak | tak proszę | tak dziękuję | tak dzięki | oczywiście | jasne | zgoda | zgadzam się | zatwierdzam |
+      tak, proszę | tak, dziękuję | tak, dzięki`,
     goAhead: "działaj | zrób to | śmiało",
     praise: "wygląda dobrze | świetnie | idealnie | dobra robota | bardzo dobrze",
     okay: "dobrze | dobra | w porządku",

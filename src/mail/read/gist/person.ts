@@ -148,3 +148,12 @@ function putsOff(words: string, clauses: string[]): boolean {
   const answers = (clause: string): boolean => /\d/.test(clause) || opens(clause, "imperative", "goAhead");
   return at >= 0 && !clauses.slice(0, at).some(answers) && !has(words, "delivers");
 }
+
+/** Whether an "Approved." goes on to a "but", a condition or a question. */
+export function goesOnToHedge(text: string): boolean {
+  const isOffer = (sentence: string): boolean => /^if (?:you|there|anything)\b/.test(sentence);
+  const hedges = (sentence: string): boolean =>
+    isQuestion(sentence) ||
+    ((lengthAt(sentence, "but") > 0 || lengthAt(sentence, "condition") > 0) && !isOffer(sentence));
+  return spelt(ownWords(text)).split("\n").flatMap(sentencesOf).some(hedges);
+}

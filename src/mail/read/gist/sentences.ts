@@ -35,3 +35,15 @@ export function closingQuestions(text: string): string[] {
 export function endsInQuestion(text: string): boolean {
   return closingQuestions(ownWords(text)).length > 0;
 }
+
+/** With a colon after its word, or as a status line or a run report, a command was meant as one. */
+export function isWrittenAsCommand(text: string): boolean {
+  return /^\W{0,6}(?:(?:done|approved?|deny|denied|close|cancel)[*_]{0,2} ?:|hand-?off\b|status\b(?!\W{1,6}in progress))/im.test(
+    text,
+  );
+}
+
+/** The first four letters of each longer word, which is enough to tell whether two texts speak of one thing. */
+export function stemsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/(?<!\p{L})\p{L}{4}(?=\p{L})/gu));
+}

@@ -1,5 +1,7 @@
 // Reads a reply that is made of the tables' phrases alone. One other word may be a condition, so it makes all unclear.
 
+import { areDetails, mayBeTerms } from "../text/contact-lines.ts";
+import { lineOf } from "../text/lines.ts";
 import { type Field, has, lengthAt, spelt } from "./phrases.ts";
 
 const meanings = [
@@ -28,7 +30,10 @@ const thanksFor =
   /(?:many )?(?:thanks|thank you|cheers)(?: so much| very much| again)? for (?:(?:(?:doing|sorting|handling) )?(?:this|that|it)(?: out)?|checking|asking|(?:all )?(?:the|your) (?:\p{L}+ )?(?:help|work|effort|turnaround|trouble|patience))\b/uy;
 
 const NAME = "\\p{Lu}[\\p{L}\\p{M}'’-]{0,30}\\.?";
-const nameLine = new RegExp(`^([-—–~/] ?)?(?:${NAME}( ${NAME}){0,2}|\\p{Lo}{2,4})$`, "u");
+const nameLine = new RegExp(
+  `^([-—–~/] ?)?(?:${NAME}(?: ${NAME}){0,2}|\\p{Lo}{2,4}|\\p{sc=Han}{1,3} \\p{sc=Han}{1,3})$`,
+  "u",
+);
 const nameAtEnd = new RegExp(`,? (${NAME})!?$`, "u");
 const greeted = new RegExp(`^(\\p{L}[^,\\n]{0,20}?) (${NAME}(?: ${NAME})?)[,:!]?$`, "u");
 
@@ -38,7 +43,7 @@ export function withoutNames(text: string): string {
     .trim()
     .split("\n")
     .map((line) => line.trim());
-  if (endsInName(lines)) lines.pop();
+  lines.length = signatureStart(lines);
   while (lines.at(-1) === "") lines.pop();
 
   const last = lines.at(-1) ?? "";
@@ -52,13 +57,30 @@ export function withoutNames(text: string): string {
   return spelt(lines.join("\n").replace(/(?<=\p{L})\n(?=\p{Ll})/gu, " ")).trim();
 }
 
-/** A name stands below a sign-off or after a dash, or is one word set apart. "After Payday" is none of those. */
-function endsInName(lines: string[]): boolean {
-  const last = lines.at(-1) ?? "";
-  const [whole, dash, surname] = nameLine.exec(last) ?? [];
-  const above = lines.slice(0, -1).findLast(Boolean);
-  if (!whole || !above || !mayBeName(last)) return false;
-  return Boolean(dash) || endsInCourtesy(above.replace(/[,.!]+$/, "")) || (!surname && lines.at(-2) === "");
+/** A name, a title, a company, an address and two numbers. */
+const SIGNATURE_LINES = 6;
+
+/** A signature is a name, after a dash or below a sign-off or a blank line, with nothing below it but details. */
+function signatureStart(lines: string[]): number {
+  const start = lines.findIndex((line, at) => {
+    if (at === 0 || at < lines.length - SIGNATURE_LINES) return false;
+    const [name = "", ...beside] = line.split(/ [|–—] |, /);
+    const [whole, dash] = nameLine.exec(name) ?? [];
+    const above = lines[at - 1] ?? "";
+    const isSetOff = dash || above === "" || endsInCourtesy(above.replace(/[,.!]+$/, ""));
+    return (
+      whole && isSetOff && mayBeName(name) && areOnlyDetails(name, [...beside, ...lines.slice(at + 1)].filter(Boolean))
+    );
+  });
+  return start < 0 ? lines.length : start;
+}
+
+function areOnlyDetails(name: string, lines: string[]): boolean {
+  const mayHedge = (line: string): boolean =>
+    has(spelt(line), "but", "condition", "later", "fault") || mayBeTerms(line);
+  // Outside English a title is mostly in lower case, so below a full name any few words will do.
+  const areTitles = name.includes(" ") && lines.every((line) => /^\p{Lu}\p{L}*(?: [\p{L}'’]+){0,3}$/u.test(line));
+  return (areTitles || areDetails(lines.map((line) => lineOf(line, 0)))) && !lines.some(mayHedge);
 }
 
 function mayBeName(name: string): boolean {

@@ -82,6 +82,6 @@ export type Words = {
   gone?: string;
   /** The reason for a cancel may be a wish to have it done better, or someone else's. */
   redo?: string;
-  /** A day or a time, which is no signature. */
+  /** A day, a time or the start of a condition, which is no name in a signature. */
   time?: string;
 };

@@ -25,6 +25,11 @@ export function isContact({ bare }: Line): boolean {
   return isNumber || contactLabel.test(bare) || hasAddress(bare) || site.test(bare);
 }
 
+/** "Max 400 EUR" has the shape of a job title, and is a condition that was added below the name. */
+export function mayBeTerms(text: string): boolean {
+  return /[$€£] ?\d|\d ?(?:[€£]|EUR|USD|GBP)|\b(?:max|budget)\b.*\d|\b(?:is|are|only|if)\b/i.test(text);
+}
+
 /** Outside English, titles and streets are in lower case. More of that is allowed above a number or an address. */
 export function areDetails(lines: Line[]): boolean {
   const lastContact = lines.findLastIndex(isContact);

@@ -1,5 +1,5 @@
 import { phrases } from "../languages/vocabulary.ts";
-import { areDetails, isContact, isName, isSender } from "./contact-lines.ts";
+import { areDetails, isContact, isName, isSender, mayBeTerms } from "./contact-lines.ts";
 import { folded, isIntroduced, isRule, type Line, lineOf, nextFilled } from "./lines.ts";
 import { hasTaskId } from "./shapes.ts";
 
@@ -73,7 +73,7 @@ function contactCardIn(lines: Line[], from: number, senderName: string): number 
         index > first &&
         !signsOnOneLine &&
         details.length <= 4 &&
-        details.every(({ bare }) => /^\P{Ll}*\p{Lu}/u.test(bare));
+        details.every(({ bare }) => /^\P{Ll}*\p{Lu}/u.test(bare) && !mayBeTerms(bare));
       if (areDetails(details) && (details.some(isContact) || isTitles)) return name + 1;
     } else if (index > first && !isIntroduced(lines, index) && (isRule(line) || !lines[index - 1]?.bare)) {
       const card = worded(lines, index);
