@@ -111,7 +111,7 @@ export function showsWork(text: string, hasFiles: boolean): boolean {
 
 /** "On it" and "Will do" take a task, but show no knowledge of the commands, as `take` does. */
 export function isEverydayClaim(text: string): boolean {
-  return !/^\W{0,6}take\b/im.test(text);
+  return !/^\W{0,6}take\b/im.test(ownWords(text));
 }
 
 /** Whether a "Done!" or "Approved." goes on to a doubt, a question or more work. */

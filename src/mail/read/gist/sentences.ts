@@ -39,7 +39,7 @@ export function endsInQuestion(text: string): boolean {
 /** With a colon after its word, or as a status line or a run report, a command was meant as one. */
 export function isWrittenAsCommand(text: string): boolean {
   return /^\W{0,6}(?:(?:done|approved?|deny|denied|close|cancel)[*_]{0,2} ?:|hand-?off\b|status\b(?!\W{1,6}in progress))/im.test(
-    text,
+    ownWords(text),
   );
 }
 
