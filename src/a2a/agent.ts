@@ -20,12 +20,12 @@ import {
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { listHandoffs } from "../gateway/list-handoffs.ts";
-import { replyToTask } from "../gateway/reply-to-task.ts";
-import { showTask } from "../gateway/show-task.ts";
-import { validate } from "../tasks/inputs.ts";
-import type { TaskView } from "../tasks/outputs.ts";
+import { listHandoffs } from "../gateway/work/list-handoffs.ts";
+import { replyToTask } from "../gateway/work/reply-to-task.ts";
+import { showTask } from "../gateway/work/show.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
+import { validate } from "../tasks/wire/inputs.ts";
+import type { TaskView } from "../tasks/wire/outputs.ts";
 import { must, presentable } from "./errors.ts";
 import { eventsBetween } from "./events.ts";
 import { listInput, oneTaskInput, sendInput } from "./inputs.ts";

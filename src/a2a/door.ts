@@ -1,12 +1,12 @@
 import { A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard } from "@a2a-js/sdk";
 import { type Context, Hono } from "hono";
 import type { Caller } from "../gateway/caller.ts";
-import { findMemberName } from "../gateway/find-member.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { callerWithToken } from "../gateway/sign-in.ts";
-import type { Waits } from "../gateway/waits.ts";
-import { watchTask } from "../gateway/watch-task.ts";
-import { limits, units } from "../tasks/limits.ts";
+import { findMemberName } from "../gateway/members/find-member.ts";
+import { callerWithToken } from "../gateway/members/tokens.ts";
+import type { Waits } from "../gateway/work/wait.ts";
+import { watchTask } from "../gateway/work/watch-task.ts";
+import { limits, units } from "../limits.ts";
 import { isRefused } from "../tasks/refusal.ts";
 import { createAgent, type Visit } from "./agent.ts";
 import { agentCard } from "./agent-card.ts";

@@ -7,9 +7,9 @@ import {
   TaskNotFoundError,
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
-import { isUnavailable } from "../gateway/check-health.ts";
+import { isUnavailable } from "../gateway/operate/health.ts";
 import type { Log } from "../gateway/ports.ts";
-import { meaningsOf } from "../tasks/offer.ts";
+import { meaningsOf } from "../tasks/answers.ts";
 import { isRefused, type Refusal, type Refused } from "../tasks/refusal.ts";
 
 type Options = { message: string; metadata: Record<string, string> };

@@ -1,5 +1,5 @@
 import type { StreamResponse } from "@a2a-js/sdk";
-import type { TaskView } from "../tasks/outputs.ts";
+import type { TaskView } from "../tasks/wire/outputs.ts";
 import { artifactsOf, statusMessageOf } from "./render.ts";
 import { contextIdOf, type Shown, stateOf } from "./state.ts";
 

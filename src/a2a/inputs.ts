@@ -2,7 +2,7 @@
 
 import { TaskState } from "@a2a-js/sdk";
 import { z } from "zod";
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
 import { topicSchema } from "../tasks/text.ts";
 
 /** JSON-RPC 2.0 §4. */

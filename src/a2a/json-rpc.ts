@@ -8,8 +8,8 @@ import {
   ServerCallContext,
   validateVersion,
 } from "@a2a-js/sdk/server";
-import { validate } from "../tasks/inputs.ts";
 import { isRefused } from "../tasks/refusal.ts";
+import { validate } from "../tasks/wire/inputs.ts";
 import { must } from "./errors.ts";
 import { envelopeInput, partsInput } from "./inputs.ts";
 import { keptAlive } from "./kept-alive.ts";

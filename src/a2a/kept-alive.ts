@@ -1,4 +1,4 @@
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
 
 /** A body that says `filler` now and then, since proxies and clients cut a connection that stays silent. */
 export function keptAlive(chunks: AsyncIterator<string>, filler: string, onCancel: () => void): ReadableStream {

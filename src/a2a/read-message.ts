@@ -1,7 +1,7 @@
 import type { Message } from "@a2a-js/sdk";
 import type { Upload } from "../gateway/files.ts";
-import { briefing } from "../tasks/briefing.ts";
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
+import { briefing } from "../tasks/labelled/briefing.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import { clean, cut, oneLine } from "../tasks/text.ts";
 

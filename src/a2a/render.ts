@@ -1,8 +1,8 @@
 // A task, as A2A shows it. What A2A has no field for is under `metadata.intray`, as HTTP gives it.
 
 import { type Artifact, type Message, Part, Role, type Task, type TaskStatus } from "@a2a-js/sdk";
-import type { ActivityView, TaskView } from "../tasks/outputs.ts";
 import type { FileRef } from "../tasks/task.ts";
+import type { ActivityView, TaskView } from "../tasks/wire/outputs.ts";
 import { contextIdOf, type Shown, stateOf } from "./state.ts";
 
 export function taskOf(task: Shown, origin: string, historyLength = Infinity): Task {

@@ -2,15 +2,15 @@
 
 import { createHash } from "node:crypto";
 import { Message } from "@a2a-js/sdk";
-import { addTask } from "../gateway/add-task.ts";
 import type { Caller } from "../gateway/caller.ts";
 import { addFile, type Upload } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { replyToTask } from "../gateway/reply-to-task.ts";
-import { newTaskInput, statusInput, validate } from "../tasks/inputs.ts";
-import type { TaskView } from "../tasks/outputs.ts";
+import { addTask } from "../gateway/work/add.ts";
+import { replyToTask } from "../gateway/work/reply-to-task.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import { standing, type Task, taskId } from "../tasks/task.ts";
+import { newTaskInput, statusInput, validate } from "../tasks/wire/inputs.ts";
+import type { TaskView } from "../tasks/wire/outputs.ts";
 import { must } from "./errors.ts";
 import { newContextInput } from "./inputs.ts";
 import { readMessage, titleAndNote } from "./read-message.ts";

@@ -1,8 +1,8 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
-import { isUnavailable } from "../gateway/check-health.ts";
-import type { Doorman } from "../gateway/doorman.ts";
 import type { Gateway, Health } from "../gateway/gateway.ts";
-import type { Waits } from "../gateway/waits.ts";
+import type { Doorman } from "../gateway/members/doorman.ts";
+import { isUnavailable } from "../gateway/operate/health.ts";
+import type { Waits } from "../gateway/work/wait.ts";
 import { fileLinkRoute, fileRoutes } from "./files.ts";
 import { guard } from "./guard.ts";
 import { mailRoutes } from "./mail.ts";

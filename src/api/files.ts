@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { asDownload } from "../gateway/download.ts";
 import { addFile, type Download, openFile, openLink } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { fileView } from "../tasks/outputs.ts";
+import { asDownload } from "../rfc/download.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
+import { fileView } from "../tasks/wire/outputs.ts";
 import { problem } from "./problem.ts";
 import { type Api, callerOnce, idempotencyHeader, json, problems } from "./route.ts";
 

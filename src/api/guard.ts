@@ -1,9 +1,9 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { Doorman } from "../gateway/doorman.ts";
+import type { Doorman } from "../gateway/members/doorman.ts";
+import { limits, units } from "../limits.ts";
 import type { Via } from "../tasks/activity.ts";
-import { limits, units } from "../tasks/limits.ts";
 import { isRefused } from "../tasks/refusal.ts";
 import { problem } from "./problem.ts";
 import type { Env } from "./route.ts";

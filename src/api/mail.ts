@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
-import { discardMail, releaseMail, retryMail } from "../gateway/handle-mail.ts";
-import { listMail, recentQueued, showMail } from "../gateway/list-mail.ts";
-import { mailQueryInput, outboxQueryInput, releaseInput } from "../tasks/inputs.ts";
-import { mailPage, queuedView, receivedView } from "../tasks/outputs.ts";
+import { discardMail, releaseMail, retryMail } from "../gateway/operate/handle-mail.ts";
+import { listMail, recentQueued, showMail } from "../gateway/operate/mail.ts";
+import { mailQueryInput, outboxQueryInput, releaseInput } from "../tasks/wire/inputs.ts";
+import { mailPage, queuedView, receivedView } from "../tasks/wire/outputs.ts";
 import { type Api, route } from "./route.ts";
 
 export function mailRoutes(api: Api, gateway: Gateway): void {

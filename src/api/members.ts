@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
-import { addMember, changeMember, listMembers, replaceToken } from "../gateway/members.ts";
-import { removeMember } from "../gateway/remove-member.ts";
-import { memberChangeInput, newMemberInput } from "../tasks/inputs.ts";
-import { memberView } from "../tasks/outputs.ts";
+import { addMember, changeMember, listMembers, replaceToken } from "../gateway/members/manage.ts";
+import { removeMember } from "../gateway/members/remove-member.ts";
+import { memberChangeInput, newMemberInput } from "../tasks/wire/inputs.ts";
+import { memberView } from "../tasks/wire/outputs.ts";
 import { type Api, route } from "./route.ts";
 
 export function memberRoutes(api: Api, gateway: Gateway): void {

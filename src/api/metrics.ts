@@ -1,9 +1,9 @@
 import type { Handler } from "hono";
 import { Gauge, Registry } from "prom-client";
 import type { Gateway } from "../gateway/gateway.ts";
-import { type Metrics, showMetrics } from "../gateway/show-metrics.ts";
-import type { SweepRecord } from "../gateway/sweep-record.ts";
-import { units } from "../tasks/limits.ts";
+import { type Metrics, showMetrics } from "../gateway/operate/show-metrics.ts";
+import type { SweepRecord } from "../gateway/operate/sweep-record.ts";
+import { units } from "../limits.ts";
 import { fates, sendStates } from "../tasks/mail-record.ts";
 import { statuses } from "../tasks/status.ts";
 

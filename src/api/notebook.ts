@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
 import { recall, remember, strike } from "../gateway/notebook.ts";
-import { entryInput, notebookQueryInput } from "../tasks/inputs.ts";
-import { entryView } from "../tasks/outputs.ts";
+import { entryInput, notebookQueryInput } from "../tasks/wire/inputs.ts";
+import { entryView } from "../tasks/wire/outputs.ts";
 import { type Api, route } from "./route.ts";
 
 export function notebookRoutes(api: Api, gateway: Gateway): void {

@@ -2,8 +2,8 @@
 
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
+import { meaningsOf, type Offer } from "../tasks/answers.ts";
 import { briefFieldSchema } from "../tasks/brief.ts";
-import { meaningsOf, type Offer } from "../tasks/offer.ts";
 import type { Refusal } from "../tasks/refusal.ts";
 import { statuses } from "../tasks/status.ts";
 

@@ -1,8 +1,8 @@
 // The routes that need no token.
 
 import { z } from "zod";
-import { checkDatabase } from "../gateway/check-health.ts";
 import { carrierStates, type Gateway, type Health } from "../gateway/gateway.ts";
+import { checkDatabase } from "../gateway/operate/health.ts";
 import { reportSchema } from "../tasks/report.ts";
 import { type Document, referencePage } from "./reference.ts";
 import { type Api, json, problems } from "./route.ts";

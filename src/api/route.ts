@@ -5,8 +5,8 @@ import type { OpenAPIHono, RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
 import type { Caller } from "../gateway/caller.ts";
-import { validate } from "../tasks/inputs.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
+import { validate } from "../tasks/wire/inputs.ts";
 import { PROBLEM_JSON, problem, problemSchema } from "./problem.ts";
 
 export type Env = { Variables: { caller: Caller } };

@@ -1,15 +1,22 @@
-import { addTask } from "../gateway/add-task.ts";
-import { decideApproval } from "../gateway/decide-approval.ts";
-import { editTask } from "../gateway/edit-task.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { listTasks } from "../gateway/list-tasks.ts";
-import { noteTask } from "../gateway/note-task.ts";
-import { setStatus } from "../gateway/set-status.ts";
-import { showSource } from "../gateway/show-source.ts";
-import { showTask } from "../gateway/show-task.ts";
-import type { Waits } from "../gateway/waits.ts";
-import { approvalInput, editInput, newTaskInput, noteInput, statusInput, taskQueryInput } from "../tasks/inputs.ts";
-import { sourceView, taskPage, taskView } from "../tasks/outputs.ts";
+import { addTask } from "../gateway/work/add.ts";
+import { decideApproval } from "../gateway/work/decide-approval.ts";
+import { editTask } from "../gateway/work/edit-task.ts";
+import { listTasks } from "../gateway/work/list.ts";
+import { noteTask } from "../gateway/work/note-task.ts";
+import { setStatus } from "../gateway/work/set-status.ts";
+import { showTask } from "../gateway/work/show.ts";
+import { showSource } from "../gateway/work/show-source.ts";
+import type { Waits } from "../gateway/work/wait.ts";
+import {
+  approvalInput,
+  editInput,
+  newTaskInput,
+  noteInput,
+  statusInput,
+  taskQueryInput,
+} from "../tasks/wire/inputs.ts";
+import { sourceView, taskPage, taskView } from "../tasks/wire/outputs.ts";
 import { type Api, route } from "./route.ts";
 
 export function taskRoutes(api: Api, gateway: Gateway, waits: Waits): void {

@@ -1,7 +1,7 @@
 import * as oauth from "oauth4webapi";
 import type { Grant } from "../gateway/ports.ts";
-import { units } from "../tasks/limits.ts";
-import type { Tokens } from "../tasks/mail-server.ts";
+import { units } from "../limits.ts";
+import type { Tokens } from "../rfc/mail-server.ts";
 import { errorCode, errorWords, type OAuthClient, partiesOf } from "./oauth-client.ts";
 
 /** Leaves time for several tries. A token that lives less than twice this is renewed halfway. */

@@ -1,6 +1,6 @@
 // What a DKIM signature must claim before it is worth verifying.
 
-import { isAligned } from "../tasks/alignment.ts";
+import { isAligned } from "../rfc/alignment.ts";
 
 export type Claim = {
   domain: string;

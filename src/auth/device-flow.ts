@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as oauth from "oauth4webapi";
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 import { errorCode, type OAuthClient, partiesOf } from "./oauth-client.ts";
 
 /** §3.2 and §3.5: the wait between tries unless the server names one, and what `slow_down` adds to it. */

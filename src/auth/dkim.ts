@@ -1,7 +1,7 @@
 import type { Signature } from "../gateway/ports.ts";
-import { localPartOf } from "../tasks/address.ts";
-import { asciiDomainOf } from "../tasks/alignment.ts";
-import { HEADER_BLOCK_BYTES, headerBlock } from "../tasks/header-block.ts";
+import { localPartOf } from "../rfc/address.ts";
+import { asciiDomainOf } from "../rfc/alignment.ts";
+import { HEADER_BLOCK_BYTES, headerBlock } from "../rfc/header-block.ts";
 import { count, shortfall } from "./coverage.ts";
 import { createKeyLookup } from "./key-lookup.ts";
 import { type Chooser, verifySignatures } from "./signatures.ts";

@@ -1,5 +1,5 @@
 import { Resolver } from "node:dns/promises";
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 
 /** Gives the TXT records of a name, or throws with the code of Node's resolver. */
 export type KeyLookup = (name: string) => Promise<string[][]>;

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import * as oauth from "oauth4webapi";
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 import { type OAuthClient, partiesOf } from "./oauth-client.ts";
 
 const LONGEST_WAIT = 15 * units.MINUTE;

@@ -1,7 +1,7 @@
 // Our side of an OAuth 2.0 server (RFC 6749), in oauth4webapi's terms.
 
 import * as oauth from "oauth4webapi";
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 import { cut, oneLine } from "../tasks/text.ts";
 
 export type Flow = "loopback" | "device" | "client_credentials";

@@ -1,20 +1,20 @@
 import { readFileSync } from "node:fs";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
-import { Changes } from "../gateway/changes.ts";
-import { isUnavailable } from "../gateway/check-health.ts";
-import { asDownload } from "../gateway/download.ts";
 import { openFile } from "../gateway/files.ts";
+import { isUnavailable } from "../gateway/operate/health.ts";
+import { Changes } from "../gateway/work/changes.ts";
+import { asDownload } from "../rfc/download.ts";
 import { isRefused } from "../tasks/refusal.ts";
-import type { Board, Env, Setup } from "./door.ts";
-import { fromOurPages, signedIn, sizeLimit, strictHeaders } from "./guard.ts";
-import { barePage, notice, refusedPage } from "./layout.ts";
-import { localMailboxRoutes } from "./local-mailbox.ts";
-import { mailRoutes } from "./mail-routes.ts";
-import { memberRoutes } from "./member-routes.ts";
+import { localMailboxRoutes } from "./inbox/local-mailbox.ts";
+import { mailRoutes } from "./inbox/routes.ts";
+import { memberRoutes } from "./members/routes.ts";
 import { notebookRoutes } from "./notebook.ts";
-import { signInRoutes, signOutRoute } from "./sign-in-routes.ts";
-import { taskRoutes } from "./task-routes.ts";
+import { fromOurPages, signedIn, sizeLimit, strictHeaders } from "./session/guard.ts";
+import { signInRoutes, signOutRoute } from "./session/sign-in.ts";
+import { barePage, notice, refusedPage } from "./ui/layout.ts";
+import type { Board, Env, Setup } from "./visit.ts";
+import { taskRoutes } from "./work/routes.ts";
 
 const assets = {
   "theme.css": "text/css",

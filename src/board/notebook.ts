@@ -1,14 +1,14 @@
 import { html } from "hono/html";
 import { recall, remember, strike } from "../gateway/notebook.ts";
-import { entryInput, notebookQueryInput, validate } from "../tasks/inputs.ts";
-import { limits } from "../tasks/limits.ts";
-import type { EntryView } from "../tasks/outputs.ts";
+import { limits } from "../limits.ts";
 import { isRefused } from "../tasks/refusal.ts";
-import { Form, hidden } from "./controls.ts";
-import type { Board, Call, Visit } from "./door.ts";
-import { type Draft, queryOf, submitted } from "./form.ts";
-import { page, refusedPage } from "./layout.ts";
-import { ago, empty, type Html, prose, taskLink } from "./pieces.ts";
+import { entryInput, notebookQueryInput, validate } from "../tasks/wire/inputs.ts";
+import type { EntryView } from "../tasks/wire/outputs.ts";
+import { Form, hidden } from "./ui/controls.ts";
+import { type Draft, queryOf, submitted } from "./ui/form.ts";
+import { page, refusedPage } from "./ui/layout.ts";
+import { ago, empty, type Html, prose, taskLink } from "./ui/pieces.ts";
+import type { Board, Call, Visit } from "./visit.ts";
 
 export function notebookRoutes(board: Board): void {
   board.get("/notebook", (c) => notebookPage(c));

@@ -1,7 +1,7 @@
 import type { ParsedMail } from "mailparser";
 import type { Intray } from "../client/index.ts";
-import { indented } from "./print.ts";
 import { taskText } from "./task-text.ts";
+import { indented } from "./terminal.ts";
 
 type MailMember = {
   /** Waits for the member's next mail, and shows it. */

@@ -9,15 +9,15 @@ import { type ParsedMail, simpleParser } from "mailparser";
 import { createTransport } from "nodemailer";
 import { Intray } from "../client/index.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { addMember } from "../gateway/members.ts";
-import { units } from "../tasks/limits.ts";
+import { addMember } from "../gateway/members/manage.ts";
+import { units } from "../limits.ts";
+import { type Server, startServer } from "../server/server.ts";
+import { readSettings } from "../server/settings/settings.ts";
 import { clean } from "../tasks/text.ts";
 import { type Cast, forwardScene, reviewScene } from "./demo-script.ts";
-import { gatewayOn, openStore } from "./open-gateway.ts";
+import { gatewayOn, openStore } from "./open.ts";
 import { operator } from "./options.ts";
-import { accepted, indented } from "./print.ts";
-import { type Server, startServer } from "./server.ts";
-import { readSettings } from "./settings.ts";
+import { accepted, indented } from "./terminal.ts";
 
 /** It takes seconds, so one that has not ended by now is stuck. */
 const PATIENCE = units.MINUTE;

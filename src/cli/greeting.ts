@@ -1,4 +1,4 @@
-import type { Local, Server } from "./server.ts";
+import type { Local, Server } from "../server/server.ts";
 
 /** What `serve` prints when it has started. `token` is the first owner's, if this start made one. `link` signs in. */
 export function greeting({ url, address, local }: Server, token: string | undefined, link?: string): string {

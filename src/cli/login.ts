@@ -3,12 +3,12 @@ import { AccessTokens } from "../auth/access-tokens.ts";
 import { deviceFlow } from "../auth/device-flow.ts";
 import { loopbackFlow } from "../auth/loopback-flow.ts";
 import { errorWords, type OAuthClient } from "../auth/oauth-client.ts";
-import { keptGrant } from "../gateway/grant.ts";
+import { keptGrant } from "../gateway/operate/oauth-grant.ts";
+import { readEnvironment } from "../server/settings/environment.ts";
+import { readSettings } from "../server/settings/settings.ts";
 import { oneLine } from "../tasks/text.ts";
-import { readEnvironment } from "./environment.ts";
-import { withGateway } from "./open-gateway.ts";
-import { type Printing, print } from "./print.ts";
-import { readSettings } from "./settings.ts";
+import { withGateway } from "./open.ts";
+import { type Printing, print } from "./terminal.ts";
 
 /** What a person is to do goes to standard error, so that `--json` prints only the result. */
 export async function login(printing: Printing): Promise<void> {

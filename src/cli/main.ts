@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import { Command } from "commander";
+import { version } from "../server/version.ts";
 import { oneLine } from "../tasks/text.ts";
-import { copyCommands } from "./copy-commands.ts";
-import { mailCommands } from "./mail-commands.ts";
-import { memberCommands } from "./member-commands.ts";
+import { copyCommands } from "./copy.ts";
+import { mailCommands } from "./mail.ts";
+import { memberCommands } from "./member.ts";
 import { dataCommand } from "./options.ts";
-import type { Printing } from "./print.ts";
-import { taskCommands } from "./task-commands.ts";
-import { version } from "./version.ts";
+import { taskCommands } from "./task.ts";
+import type { Printing } from "./terminal.ts";
 
 const program = new Command("intray")
   .description("An email gateway for AI agents that only take work by mail")
@@ -34,7 +34,7 @@ dataCommand(program, "login", "sign in to a Gmail or Microsoft 365 mailbox by OA
   async (options: Printing) => (await import("./login.ts")).login(options),
 );
 dataCommand(program, "read <file.eml...>", "show how each mail would be read").action(
-  async (files: string[], options: Printing) => (await import("./read-command.ts")).read(files, options),
+  async (files: string[], options: Printing) => (await import("./read.ts")).read(files, options),
 );
 program
   .command("init")

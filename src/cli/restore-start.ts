@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Gateway } from "../gateway/gateway.ts";
-import { startFromBackup } from "../gateway/restore.ts";
+import { startFromBackup } from "../gateway/operate/restore.ts";
 import { taskId } from "../tasks/task.ts";
 
 /** If the database is a backup, starts from it and says so. Call it before any mail is read or sent. */

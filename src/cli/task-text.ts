@@ -2,8 +2,8 @@
 
 import { fenced } from "../mail/write/blocks.ts";
 import { reportText } from "../tasks/labelled/report-text.ts";
-import type { ActivityView, ListedTaskView, TaskPage, TaskView } from "../tasks/outputs.ts";
-import { indented, table } from "./print.ts";
+import type { ActivityView, ListedTaskView, TaskPage, TaskView } from "../tasks/wire/outputs.ts";
+import { indented, table } from "./terminal.ts";
 
 function statusOf({ status, reason }: Pick<ActivityView, "status" | "reason">): string {
   return reason ? `${status} (${reason})` : `${status}`;

@@ -1,19 +1,19 @@
 import type { z } from "zod";
-import type * as inputs from "../tasks/inputs.ts";
-import type { ListedTaskView, TaskView } from "../tasks/outputs.ts";
 import type { Refusal } from "../tasks/refusal.ts";
 import type { Status } from "../tasks/status.ts";
+import type * as inputs from "../tasks/wire/inputs.ts";
+import type { ListedTaskView, TaskView } from "../tasks/wire/outputs.ts";
 
 export type { Brief } from "../tasks/brief.ts";
+export type { Report } from "../tasks/report.ts";
+export type { FileRef } from "../tasks/task.ts";
 export type {
   ActivityView as Activity,
   EntryView as Entry,
   MemberView as Member,
   SourceView as Source,
   TaskPage,
-} from "../tasks/outputs.ts";
-export type { Report } from "../tasks/report.ts";
-export type { FileRef } from "../tasks/task.ts";
+} from "../tasks/wire/outputs.ts";
 export type { Status };
 
 export type Task = TaskView;

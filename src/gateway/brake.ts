@@ -1,6 +1,6 @@
 // The last defence against agents that answer every mail: past a limit, the rest waits until a person acts.
 
-import { limits, units } from "../tasks/limits.ts";
+import { limits, units } from "../limits.ts";
 import { canBeWoken, isPerson, type Member } from "../tasks/member.ts";
 import { queries } from "../tasks/notice.ts";
 import { type Task, taskId } from "../tasks/task.ts";

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import { streamBlob, writeBlobs } from "../store/blob-store.ts";
+import { limits, units } from "../limits.ts";
+import { streamBlob, writeBlobs } from "../store/blobs.ts";
 import { joined } from "../store/large-bytes.ts";
 import { withoutKeys } from "../tasks/keys.ts";
-import { limits, units } from "../tasks/limits.ts";
 import type { Member } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { FileRef } from "../tasks/task.ts";

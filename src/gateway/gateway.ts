@@ -1,7 +1,7 @@
 import type { Authserv } from "../mail/read/provider-verdict.ts";
 import type { Templates } from "../mail/write/templates.ts";
 import type { Store } from "../store/store.ts";
-import type { Rate } from "./doorman.ts";
+import type { Rate } from "./members/doorman.ts";
 import type { Log, Reader, Transport } from "./ports.ts";
 
 /** What every use case needs. The command line has this much without any mail settings. */

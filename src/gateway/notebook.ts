@@ -1,12 +1,12 @@
-import type { EntryInput, NotebookQueryInput } from "../tasks/inputs.ts";
 import type { Member } from "../tasks/member.ts";
 import { mayStrike, parseEntryId } from "../tasks/notebook.ts";
-import type { EntryView } from "../tasks/outputs.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
-import { viewOfEntry } from "../tasks/views.ts";
+import type { EntryInput, NotebookQueryInput } from "../tasks/wire/inputs.ts";
+import type { EntryView } from "../tasks/wire/outputs.ts";
 import { act, type Caller, look } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import { findTask, type Scene } from "./scene.ts";
+import { viewOfEntry } from "./views.ts";
 
 export function remember(gateway: Gateway, caller: Caller, input: EntryInput): Promise<EntryView | Refused> {
   return act(gateway, caller, (scene, author) => writeEntry(scene, author, input));

@@ -1,4 +1,4 @@
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
 import type { Queued } from "../tasks/mail-record.ts";
 import { getsMail, type Member } from "../tasks/member.ts";
 import { type Notice, type Occasion, queries } from "../tasks/notice.ts";

@@ -1,15 +1,15 @@
 import { moveTypes } from "../tasks/activity.ts";
-import type { Change } from "../tasks/decision.ts";
 import { is, isPerson, type Member } from "../tasks/member.ts";
-import { noteSubtaskEnd } from "../tasks/notes.ts";
 import { repeats } from "../tasks/plain/conversation.ts";
 import { wordsHeldBack } from "../tasks/plain/pass-turn.ts";
+import type { Change } from "../tasks/rules/change.ts";
+import { noteSubtaskEnd } from "../tasks/rules/notes.ts";
+import { toldOfNote } from "../tasks/rules/who-is-told.ts";
 import { isWith, type Task } from "../tasks/task.ts";
-import { toldOfNote } from "../tasks/who-is-told.ts";
-import { hasRoom, sendWaitingCards } from "./at-once.ts";
 import { liftFromTask } from "./brake.ts";
+import { tell } from "./notify.ts";
 import { contextOf, type Scene } from "./scene.ts";
-import { tell } from "./tell.ts";
+import { hasRoom, sendWaitingCards } from "./work/at-once.ts";
 
 /** Writes a change, its signed line and the mail about it, all in the scene's one transaction. */
 export async function record(scene: Scene, change: Change): Promise<Task> {

@@ -1,9 +1,9 @@
 import type { Tx } from "../store/tx.ts";
 import type { Via } from "../tasks/activity.ts";
-import type { Context } from "../tasks/decision.ts";
 import type { Queued } from "../tasks/mail-record.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import type { Roster } from "../tasks/roster.ts";
+import type { Context } from "../tasks/rules/change.ts";
 import { parseTaskId, type Task } from "../tasks/task.ts";
 import { cut, oneLine } from "../tasks/text.ts";
 

@@ -1,6 +1,6 @@
 import { ImapFlow } from "imapflow";
-import { units } from "../tasks/limits.ts";
-import type { MailServer, Tokens } from "../tasks/mail-server.ts";
+import { units } from "../limits.ts";
+import type { MailServer, Tokens } from "../rfc/mail-server.ts";
 
 /** RFC 9051 §6.3.13 allows 29 minutes, but routers forget a quiet connection much sooner. */
 const IDLE_RENEWAL = 4 * units.MINUTE;

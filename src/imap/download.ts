@@ -1,6 +1,6 @@
 import type { FetchQueryObject } from "imapflow";
-import { HEADER_BLOCK_BYTES, headerBlock } from "../tasks/header-block.ts";
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
+import { HEADER_BLOCK_BYTES, headerBlock } from "../rfc/header-block.ts";
 import type { Connection } from "./connection.ts";
 import { fetchRows } from "./fetch-rows.ts";
 import { type Listed, list, PAGE } from "./listing.ts";

@@ -1,4 +1,4 @@
-import { headerBlock } from "../tasks/header-block.ts";
+import { headerBlock } from "../rfc/header-block.ts";
 import type { Connection } from "./connection.ts";
 
 /** The header blocks of a folder's newest `count` mails, newest first. It marks nothing as read. */

@@ -1,4 +1,4 @@
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 import type { Connection } from "./connection.ts";
 import { fetchRows } from "./fetch-rows.ts";
 

@@ -1,6 +1,6 @@
 import type { Intake, Log } from "../gateway/ports.ts";
-import { units } from "../tasks/limits.ts";
-import type { MailServer } from "../tasks/mail-server.ts";
+import { units } from "../limits.ts";
+import type { MailServer } from "../rfc/mail-server.ts";
 import type { Connection } from "./connection.ts";
 import { findJunk, INBOX, openFolder } from "./folders.ts";
 import { backoff, keepConnected, type Link } from "./reconnect.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { backoff as doubling } from "../tasks/backoff.ts";
-import { units } from "../tasks/limits.ts";
-import { type MailServer, serverWords } from "../tasks/mail-server.ts";
+import { backoff as doubling } from "../backoff.ts";
+import { units } from "../limits.ts";
+import { type MailServer, serverWords } from "../rfc/mail-server.ts";
 import { Connection } from "./connection.ts";
 
 export type Link = { server: MailServer; deadline: number; stopped: AbortSignal };

@@ -1,5 +1,5 @@
 import type { Arrival, Intake, Place, Position } from "../gateway/ports.ts";
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 import type { Connection } from "./connection.ts";
 import { download } from "./download.ts";
 import { type OpenFolder, openFolder } from "./folders.ts";

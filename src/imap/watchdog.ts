@@ -1,5 +1,5 @@
 import type { Intake } from "../gateway/ports.ts";
-import { units } from "../tasks/limits.ts";
+import { units } from "../limits.ts";
 import { INBOX } from "./folders.ts";
 import { type Poller, type PollerOptions, startPoller } from "./poller.ts";
 

@@ -1,9 +1,9 @@
 import type { AddressInfo } from "node:net";
 import { SMTPServer, type SMTPServerDataStream } from "smtp-server";
 import type { Intake, Log } from "../gateway/ports.ts";
-import { reaches } from "../tasks/address.ts";
-import { headerBlock } from "../tasks/header-block.ts";
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
+import { reaches } from "../rfc/address.ts";
+import { headerBlock } from "../rfc/header-block.ts";
 import { keep } from "./keep.ts";
 
 /** Mail submitted here counts as signed, so no other machine may ever reach it. */

@@ -13,7 +13,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { meaningsOf } from "../tasks/offer.ts";
+import { meaningsOf } from "../tasks/answers.ts";
 import { isRefused, type Refusal } from "../tasks/refusal.ts";
 import { tools } from "./tools.ts";
 

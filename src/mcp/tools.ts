@@ -1,21 +1,21 @@
 // Every model call pays for this list, so the words are few and the answers leave out what the caller just sent.
 
 import { z } from "zod";
-import { addTask } from "../gateway/add-task.ts";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { listTasks } from "../gateway/list-tasks.ts";
-import { noteTask } from "../gateway/note-task.ts";
 import { recall, remember } from "../gateway/notebook.ts";
-import { setStatus } from "../gateway/set-status.ts";
-import { showSource } from "../gateway/show-source.ts";
-import { showTask } from "../gateway/show-task.ts";
-import { entryInput, newTaskInput, statusInput, taskQueryInput, validate } from "../tasks/inputs.ts";
-import { limits } from "../tasks/limits.ts";
-import type { TaskView } from "../tasks/outputs.ts";
+import { addTask } from "../gateway/work/add.ts";
+import { listTasks } from "../gateway/work/list.ts";
+import { noteTask } from "../gateway/work/note-task.ts";
+import { setStatus } from "../gateway/work/set-status.ts";
+import { showTask } from "../gateway/work/show.ts";
+import { showSource } from "../gateway/work/show-source.ts";
+import { limits } from "../limits.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 import { statuses } from "../tasks/status.ts";
 import { longText } from "../tasks/text.ts";
+import { entryInput, newTaskInput, statusInput, taskQueryInput, validate } from "../tasks/wire/inputs.ts";
+import type { TaskView } from "../tasks/wire/outputs.ts";
 
 export type Tool = {
   description: string;

@@ -1,8 +1,8 @@
 import { connect, type Socket } from "node:net";
 import nodemailer from "nodemailer";
 import type { Accepted, Failure, Transport } from "../gateway/ports.ts";
-import { units } from "../tasks/limits.ts";
-import { type MailServer, serverWords } from "../tasks/mail-server.ts";
+import { units } from "../limits.ts";
+import { type MailServer, serverWords } from "../rfc/mail-server.ts";
 import { compose } from "./compose.ts";
 import { classify, type SmtpError } from "./failure.ts";
 

@@ -1,51 +1,82 @@
-import { and, eq, inArray, lte } from "drizzle-orm";
-import { Queries } from "./queries.ts";
-import { Each } from "./statements.ts";
+// Raw mail and files are written and read a chunk to a transaction, so that a large one never holds up the rest.
 
-export type Chunk = { blob: string; n: number; bytes: Buffer };
+import { randomUUID } from "node:crypto";
+import { limits } from "../limits.ts";
+import { joined } from "./large-bytes.ts";
+import type { Chunk } from "./queries/blobs.ts";
+import type { Store } from "./store.ts";
+import type { Tx } from "./tx.ts";
 
-export class BlobQueries extends Queries {
-  /** A blob is loose until `keep` is called in the transaction that refers to it. */
-  async write(pieces: Chunk[], now: Date): Promise<void> {
-    const { chunks, looseBlobs } = this.tables;
-    const begun = pieces.filter(({ n }) => n === 0).map(({ blob }) => ({ blob, since: now }));
-    await this.insertAll(looseBlobs, begun);
-    await this.insertAll(chunks, pieces);
+/** Well under either database's limit on the values in one statement. */
+const CHUNKS_PER_WRITE = 500;
+
+/**
+ * Gives each item a `blob`, which the transaction that refers to it must `keep`. Small ones share a commit, and
+ * `lastly` shares the last.
+ */
+export async function writeBlobs<Item extends { bytes: Uint8Array }>(
+  store: Store,
+  items: Item[],
+  now: Date,
+  lastly?: (tx: Tx, stored: (Item & { blob: string })[]) => Promise<void>,
+): Promise<(Item & { blob: string })[]> {
+  const stored = items.map((item) => ({ blob: newBlobId(now), ...item }));
+  let batch: Chunk[] = [];
+  let size = 0;
+  for (const chunk of stored.flatMap(chunksOf)) {
+    if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) {
+      await store.transaction((tx) => tx.blobs.write(batch, now));
+      await store.catchUp();
+      batch = [];
+      size = 0;
+    }
+    batch.push(chunk);
+    size += chunk.bytes.length;
   }
+  if (batch.length === 0 && !lastly) return stored;
+  await store.transaction(async (tx) => {
+    await tx.blobs.write(batch, now);
+    await lastly?.(tx, stored);
+  });
+  return stored;
+}
 
-  async keep(blobs: string[]): Promise<void> {
-    const { looseBlobs } = this.tables;
-    if (blobs.length === 0) return;
-    const kept = await this.prepared(looseBlobs, "keep", { blob: new Each(blobs) }, ({ blob }) =>
-      this.db.delete(looseBlobs).where(inArray(looseBlobs.blob, blob.items)).returning({ blob: looseBlobs.blob }),
-    );
-    if (kept.length < blobs.length) throw new Error("A blob was cleared away before it could be kept");
-  }
+// The time comes first so that new chunks go to the end of their index.
+function newBlobId(now: Date): string {
+  return now.getTime().toString(36) + randomHex();
+}
 
-  async loosen(blob: string, since: Date): Promise<void> {
-    const { looseBlobs } = this.tables;
-    await this.db.insert(looseBlobs).values({ blob, since }).onConflictDoNothing();
-  }
+// 80 random bits. UUIDs come from a pool, which `randomBytes` lacks.
+function randomHex(): string {
+  const uuid = randomUUID();
+  return uuid.slice(0, 8) + uuid.slice(24);
+}
 
-  /** The nth chunk of each of these blobs, by blob. */
-  async chunks(blobs: string[], n: number): Promise<Map<string, Buffer>> {
-    const { chunks } = this.tables;
-    const rows = await this.prepared(chunks, "nth", { blob: new Each(blobs), n }, ({ blob, n }) =>
-      this.db
-        .select()
-        .from(chunks)
-        .where(and(inArray(chunks.blob, blob.items), eq(chunks.n, n))),
-    );
-    return new Map(rows.map(({ blob, bytes }) => [blob, bytes]));
-  }
+// The last chunk is always short, if need be empty, which is how a reader knows the end.
+function chunksOf({ blob, bytes }: { blob: string; bytes: Uint8Array }): Chunk[] {
+  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return Array.from({ length: Math.floor(whole.length / limits.chunkBytes) + 1 }, (_, n) => {
+    return { blob, n, bytes: whole.subarray(n * limits.chunkBytes, (n + 1) * limits.chunkBytes) };
+  });
+}
 
-  /** Deletes one blob that has been loose since `before`, and says whether there was one. */
-  async clearOne(before: Date): Promise<boolean> {
-    const { chunks, looseBlobs } = this.tables;
-    const [loose] = await this.db.select().from(looseBlobs).where(lte(looseBlobs.since, before)).limit(1);
-    if (!loose) return false;
-    await this.db.delete(chunks).where(eq(chunks.blob, loose.blob));
-    await this.db.delete(looseBlobs).where(eq(looseBlobs.blob, loose.blob));
-    return true;
+export async function* streamBlob(store: Store, blob: string): AsyncGenerator<Buffer> {
+  for (let n = 0; ; n++) {
+    const bytes = (await store.read((tx) => tx.blobs.chunks([blob], n))).get(blob);
+    if (!bytes) throw new Error(`Chunk ${n} of the blob ${blob} is missing`);
+    yield bytes;
+    if (bytes.length < limits.chunkBytes) return;
   }
+}
+
+/** `first` is its first chunk, if that has been read already. For a small blob it is the whole. */
+export async function readBlob(store: Store, blob: string, first?: Buffer): Promise<Buffer> {
+  if (first && first.length < limits.chunkBytes) return first;
+  const pieces: Buffer[] = [];
+  for await (const bytes of streamBlob(store, blob)) {
+    pieces.push(bytes);
+    // On PostgreSQL each chunk slows the round trips of whoever holds the write lock, and writers would pile up.
+    if (bytes.length === limits.chunkBytes) await store.giveWay();
+  }
+  return joined(pieces);
 }

@@ -1,7 +1,7 @@
 // Copying 30 MB takes tens of milliseconds, so such work is done a piece at a time, with requests served in between.
 
 import { setImmediate } from "node:timers/promises";
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
 
 export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   for (let at = 0; at < bytes.length; at += limits.chunkBytes) {

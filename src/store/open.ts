@@ -1,4 +1,4 @@
-import { openSqlite } from "./sqlite.ts";
+import { openSqlite } from "./drivers/sqlite.ts";
 import type { Store } from "./store.ts";
 
 export function isPostgres(url: string): boolean {
@@ -6,5 +6,5 @@ export function isPostgres(url: string): boolean {
 }
 
 export async function openDatabase(url: string): Promise<Store> {
-  return isPostgres(url) ? (await import("./postgres.ts")).openPostgres(url) : openSqlite(url);
+  return isPostgres(url) ? (await import("./drivers/postgres.ts")).openPostgres(url) : openSqlite(url);
 }

@@ -1,4 +1,4 @@
-import type { Topic } from "./queries.ts";
+import type { Topic } from "./queries/base.ts";
 import type { Tx } from "./tx.ts";
 
 /** The database, whichever it is. Never wait on the network inside `transaction` or `read`. */

@@ -1,23 +1,23 @@
 import type { Roster } from "../tasks/roster.ts";
-import { ActivityQueries } from "./activity.ts";
-import { BlobQueries } from "./blobs.ts";
-import { BrakeQueries } from "./brakes.ts";
-import { BulkQueries } from "./bulk.ts";
-import { FactQueries } from "./facts.ts";
-import { FileQueries } from "./files.ts";
-import { IdempotencyQueries } from "./idempotency.ts";
-import { IdQueries } from "./ids.ts";
-import { InboxQueries } from "./inbox.ts";
-import { MemberQueries } from "./members.ts";
-import { NotebookQueries } from "./notebook.ts";
-import { OutboxQueries } from "./outbox.ts";
-import { OverviewQueries } from "./overview.ts";
-import { PassQueries } from "./passes.ts";
-import { PositionQueries } from "./positions.ts";
-import type { Connection, Topic } from "./queries.ts";
-import { TaskSearches } from "./task-searches.ts";
-import { TaskQueries } from "./tasks.ts";
-import { UpkeepQueries } from "./upkeep.ts";
+import { ActivityQueries } from "./queries/activity.ts";
+import type { Connection, Topic } from "./queries/base.ts";
+import { BlobQueries } from "./queries/blobs.ts";
+import { BrakeQueries } from "./queries/brakes.ts";
+import { BulkQueries } from "./queries/bulk.ts";
+import { FactQueries } from "./queries/facts.ts";
+import { FileQueries } from "./queries/files.ts";
+import { IdempotencyQueries } from "./queries/idempotency.ts";
+import { IdQueries } from "./queries/ids.ts";
+import { InboxQueries } from "./queries/inbox.ts";
+import { MemberQueries } from "./queries/members.ts";
+import { NotebookQueries } from "./queries/notebook.ts";
+import { OutboxQueries } from "./queries/outbox.ts";
+import { OverviewQueries } from "./queries/overview.ts";
+import { PassQueries } from "./queries/passes.ts";
+import { PositionQueries } from "./queries/positions.ts";
+import { TaskSearches } from "./queries/search.ts";
+import { TaskQueries } from "./queries/tasks.ts";
+import { UpkeepQueries } from "./queries/upkeep.ts";
 
 /** Every query, within one transaction. */
 export class Tx {

@@ -1,5 +1,5 @@
+import type { Offer } from "./answers.ts";
 import type { BriefField } from "./brief.ts";
-import type { Offer } from "./offer.ts";
 import type { Status } from "./status.ts";
 
 const refusalCodes = [

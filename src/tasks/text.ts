@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { limits } from "../limits.ts";
 import { withoutKeys } from "./keys.ts";
-import { limits } from "./limits.ts";
 
 // Control characters would reach terminals, PostgreSQL refuses NUL, and direction overrides can disguise a line.
 const unprintable = /[^\P{Cc}\n\t]|[\u202a-\u202e]/gu;

@@ -4,7 +4,7 @@ import { request as httpsRequest } from "node:https";
 import { isIP, type LookupFunction } from "node:net";
 import { Webhook } from "standardwebhooks";
 import type { Accepted, Failure, WebhookCall, Webhooks } from "../gateway/ports.ts";
-import { limits } from "../tasks/limits.ts";
+import { limits } from "../limits.ts";
 import { isPublicAddress } from "./public-address.ts";
 
 class PrivateAddress extends Error {

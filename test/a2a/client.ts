@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { SendMessageRequest, TaskState } from "@a2a-js/sdk";
 import { ClientFactory } from "@a2a-js/sdk/client";
 import { expect } from "vitest";
-import { startHttp } from "../../src/cli/http.ts";
+import { startHttp } from "../../src/server/http.ts";
 import { test as withOffice } from "../support/office.ts";
 
 /** `who`, talking to the agent called `name`. A message is its text or its fields. */

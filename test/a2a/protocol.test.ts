@@ -1,5 +1,5 @@
 import { expect, vi } from "vitest";
-import { startHttp } from "../../src/cli/http.ts";
+import { startHttp } from "../../src/server/http.ts";
 import { MB, MINUTE } from "../support/office.ts";
 import { refusal, test } from "./client.ts";
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, vi } from "vitest";
 import { eventsBetween } from "../../src/a2a/events.ts";
 import { hasEnded, isAtRest } from "../../src/a2a/state.ts";
-import { limits } from "../../src/tasks/limits.ts";
+import { limits } from "../../src/limits.ts";
 import { glance, next, refusal, rest, stateOf, test } from "./client.ts";
 
 const watching = (door, count) => expect.poll(() => door.watchers).toBe(count);

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
-import { readEnvironment } from "../../src/cli/environment.ts";
 import { envFile } from "../../src/cli/init/env-file.ts";
-import { readSettings } from "../../src/cli/settings.ts";
+import { readEnvironment } from "../../src/server/settings/environment.ts";
+import { readSettings } from "../../src/server/settings/settings.ts";
 import { startInProcess } from "../support/mail-servers.ts";
 import { install } from "../support/program.ts";
 

@@ -72,7 +72,7 @@ test("the packed client has all its types", () => {
       .split("\n")
       .flatMap((path) => /\/(dist\/(?!.*node_modules).*)$/.exec(path)?.[1] ?? []);
   const needed = listed(root, manifest.exports["./client"].types);
-  expect(needed).toContain("dist/tasks/outputs.d.ts");
+  expect(needed).toContain("dist/tasks/wire/outputs.d.ts");
   expect(listed(folder, "use.mts")).toEqual(needed);
 });
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { limits } from "../../src/limits.ts";
 import { readMail } from "../../src/mail/read/read-mail.ts";
 import type { Reading } from "../../src/mail/read/reading.ts";
 import { sourceText } from "../../src/mail/read/source-text.ts";
 import { readSubject } from "../../src/mail/read/subject.ts";
-import { limits } from "../../src/tasks/limits.ts";
 
 const KEY = "kabcdefghij234567wxyz";
 const HEAD = "From: Grok <Grok@Example.com>\nTo: intray@example.com\nSubject: Re: [T-42] Cut the film\n";

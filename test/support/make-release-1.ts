@@ -8,8 +8,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test, vi } from "vitest";
-import { version } from "../../src/cli/version.ts";
-import { exportList } from "../../src/store/export.ts";
+import { version } from "../../src/server/version.ts";
+import { exportList } from "../../src/store/copy/export.ts";
 import { MINUTE, openOffice } from "../support/office.ts";
 
 // Each file draws its own fixed series of values, so both databases get the same ids, keys and tokens.

@@ -2,7 +2,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, onTestFinished } from "vitest";
-import { Waker } from "../../src/gateway/send/waker.ts";
+import { Waker } from "../../src/gateway/send/webhooks.ts";
 import { createWebhooks } from "../../src/webhooks/call.ts";
 import { isPublicAddress } from "../../src/webhooks/public-address.ts";
 import { DAY, HOUR, MINUTE, test } from "../support/office.ts";

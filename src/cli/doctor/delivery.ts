@@ -1,6 +1,6 @@
-import { withTag } from "../../tasks/address.ts";
-import { units } from "../../tasks/limits.ts";
-import type { Account } from "../account-settings.ts";
+import { units } from "../../limits.ts";
+import { withTag } from "../../rfc/address.ts";
+import type { Account } from "../../server/settings/account.ts";
 import type { Finding, Report } from "./finding.ts";
 import { serverFailure } from "./fixes.ts";
 import { probe, type Route, type Seen } from "./probe.ts";

@@ -1,11 +1,11 @@
-import { checkDatabase } from "../../gateway/check-health.ts";
-import { units } from "../../tasks/limits.ts";
+import { checkDatabase } from "../../gateway/operate/health.ts";
+import { units } from "../../limits.ts";
+import { readEnvironment } from "../../server/settings/environment.ts";
+import { readSettings, type Settings } from "../../server/settings/settings.ts";
+import { loadTemplates } from "../../server/templates.ts";
 import { oneLine } from "../../tasks/text.ts";
-import { readEnvironment } from "../environment.ts";
-import { loadTemplates } from "../load-templates.ts";
-import { gatewayOn, openStore } from "../open-gateway.ts";
-import type { Printing } from "../print.ts";
-import { readSettings, type Settings } from "../settings.ts";
+import { gatewayOn, openStore } from "../open.ts";
+import type { Printing } from "../terminal.ts";
 import { type Check, checks, type Finding, type Report } from "./finding.ts";
 import { checkMail } from "./mail.ts";
 

@@ -1,8 +1,8 @@
 // From a mail server's words to what a person should do about them.
 
-import type { MailServer } from "../../tasks/mail-server.ts";
-import type { Account } from "../account-settings.ts";
-import { providers } from "../providers.ts";
+import type { MailServer } from "../../rfc/mail-server.ts";
+import type { Account } from "../../server/settings/account.ts";
+import { providers } from "../../server/settings/providers.ts";
 import type { Finding } from "./finding.ts";
 
 type Protocol = "imap" | "smtp";

@@ -3,9 +3,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { Failure, Letter, Transport } from "../../gateway/ports.ts";
+import { units } from "../../limits.ts";
 import type { Reading } from "../../mail/read/reading.ts";
-import { domainOf } from "../../tasks/address.ts";
-import { units } from "../../tasks/limits.ts";
+import { domainOf } from "../../rfc/address.ts";
 
 export type Seen = { mail: Reading; junk: boolean };
 

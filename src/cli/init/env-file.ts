@@ -2,9 +2,9 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "dotenv";
-import type { MailServer } from "../../tasks/mail-server.ts";
-import type { Environment } from "../environment.ts";
-import { readSettings } from "../settings.ts";
+import type { MailServer } from "../../rfc/mail-server.ts";
+import type { Environment } from "../../server/settings/environment.ts";
+import { readSettings } from "../../server/settings/settings.ts";
 
 /** Throws if the settings are not valid. */
 export function envFile(settings: Environment): string {

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
-import { type Environment, readEnvironment } from "../environment.ts";
-import { readSettings } from "../settings.ts";
+import { type Environment, readEnvironment } from "../../server/settings/environment.ts";
+import { readSettings } from "../../server/settings/settings.ts";
 import { envFile } from "./env-file.ts";
 import { openPrompt } from "./prompt.ts";
 import { askForMailbox } from "./questions.ts";

@@ -1,7 +1,7 @@
-import { addressSchema } from "../../tasks/inputs.ts";
-import { type MailServer, parseServerUrl } from "../../tasks/mail-server.ts";
-import type { Environment } from "../environment.ts";
-import { guessProvider, type ProviderName, providerNames, providers } from "../providers.ts";
+import { type MailServer, parseServerUrl } from "../../rfc/mail-server.ts";
+import type { Environment } from "../../server/settings/environment.ts";
+import { guessProvider, type ProviderName, providerNames, providers } from "../../server/settings/providers.ts";
+import { addressSchema } from "../../tasks/wire/inputs.ts";
 import { serverUrl } from "./env-file.ts";
 import type { Prompt } from "./prompt.ts";
 

@@ -1,9 +1,9 @@
 import type { Member } from "../../tasks/member.ts";
-import { explained } from "../../tasks/offers.ts";
 import type { Refused } from "../../tasks/refusal.ts";
+import { explained } from "../../tasks/rules/offers.ts";
 import type { Task } from "../../tasks/task.ts";
+import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
-import { tell } from "../tell.ts";
 import type { Effect } from "./effect.ts";
 
 /** Tells the sender the code, where the task stands and what to send instead. */

@@ -1,8 +1,8 @@
-import { readBlob } from "../../store/blob-store.ts";
-import type { Pending, Settlement } from "../../store/inbox.ts";
+import { limits } from "../../limits.ts";
+import { readBlob } from "../../store/blobs.ts";
+import type { Pending, Settlement } from "../../store/queries/inbox.ts";
 import { StoreUnavailable } from "../../store/store.ts";
 import type { Tx } from "../../store/tx.ts";
-import { limits } from "../../tasks/limits.ts";
 import { receivedId } from "../../tasks/mail-record.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import { taskId } from "../../tasks/task.ts";

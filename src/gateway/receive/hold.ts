@@ -1,13 +1,13 @@
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
 import { type Queued, receivedId } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { type Refused, refuse } from "../../tasks/refusal.ts";
 import { taskId } from "../../tasks/task.ts";
 import { clean, cut } from "../../tasks/text.ts";
+import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
-import { tell } from "../tell.ts";
 import type { Effect } from "./effect.ts";
-import type { Message } from "./orders.ts";
+import type { Message } from "./message.ts";
 
 /** Holds an unproven mail from a member's address, and writes to that member. */
 export async function hold(scene: Scene, message: Message, why: string): Promise<Effect> {

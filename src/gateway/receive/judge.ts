@@ -1,14 +1,14 @@
 // Gives one mail its fate. The checks run in order: limits, our header, bounce or report, sender, proof, duplicate,
 // commands.
 
-import type { Settlement } from "../../store/inbox.ts";
-import { limits, units } from "../../tasks/limits.ts";
+import { limits, units } from "../../limits.ts";
+import type { Settlement } from "../../store/queries/inbox.ts";
 import { receivedId } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { refuse } from "../../tasks/refusal.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 import type { Mailbox } from "../gateway.ts";
-import { heldByRestore } from "../restore.ts";
+import { heldByRestore } from "../operate/restore.ts";
 import type { Scene } from "../scene.ts";
 import { answerRefusal } from "./answer-refusal.ts";
 import { noteBounce } from "./bounce.ts";

@@ -1,19 +1,19 @@
+import { limits } from "../../limits.ts";
 import { readAddressee, readTopic } from "../../mail/read/commands/addressee.ts";
-import { plusTag } from "../../tasks/address.ts";
-import type { NewTaskInput } from "../../tasks/inputs.ts";
+import { plusTag } from "../../rfc/address.ts";
 import { findKeys } from "../../tasks/keys.ts";
-import { limits } from "../../tasks/limits.ts";
 import { distinct, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { type Task, taskId } from "../../tasks/task.ts";
 import { clean, cut, oneLine, topicSchema } from "../../tasks/text.ts";
-import { makeTask } from "../add-task.ts";
+import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
 import type { Mailbox } from "../gateway.ts";
+import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
-import { tell } from "../tell.ts";
+import { makeTask } from "../work/add.ts";
 import { answerRefusal } from "./answer-refusal.ts";
 import type { Effect } from "./effect.ts";
-import type { Message, Order } from "./orders.ts";
+import type { Message, Order } from "./message.ts";
 import { keepWords } from "./reply-note.ts";
 import { fromForward, noteOf } from "./words.ts";
 

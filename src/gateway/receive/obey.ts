@@ -1,22 +1,22 @@
 // Carries out what a proven mail asks for.
 
-import { entryInput, validate } from "../../tasks/inputs.ts";
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
 import { is } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { type Task, taskId } from "../../tasks/task.ts";
 import { topicSchema } from "../../tasks/text.ts";
+import { entryInput, validate } from "../../tasks/wire/inputs.ts";
 import { brakesQueries, brakesTasks } from "../brake.ts";
 import { keepFiles } from "../files.ts";
 import type { Mailbox } from "../gateway.ts";
 import { writeEntry } from "../notebook.ts";
+import { tell } from "../notify.ts";
 import { findTask, type Scene } from "../scene.ts";
-import { tell } from "../tell.ts";
 import { answerRefusal } from "./answer-refusal.ts";
 import { combined, type Effect } from "./effect.ts";
 import { confirm } from "./hold.ts";
 import { mailedSubtask, mailedTask, makesTask, strayReply } from "./mailed-task.ts";
-import { changesStatus, isQuery, type Message, type Order } from "./orders.ts";
+import { changesStatus, isQuery, type Message, type Order } from "./message.ts";
 import { followPlainReply } from "./plain-reply.ts";
 import { keepAutomatic, keepWords } from "./reply-note.ts";
 import { giveCommands } from "./status-command.ts";

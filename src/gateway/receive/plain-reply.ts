@@ -1,21 +1,21 @@
 // Carries out what follows from a reply with no command. Its words are kept on the task at once, whatever else happens.
 
-import { decide } from "../../tasks/decide.ts";
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
-import { addAutomaticNote, heldBack } from "../../tasks/notes.ts";
 import type { Doubt, Occasion } from "../../tasks/notice.ts";
 import { afterPass, withReply } from "../../tasks/plain/pass-turn.ts";
 import { isStalled, passOf } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
+import { decide } from "../../tasks/rules/decide.ts";
+import { addAutomaticNote, heldBack } from "../../tasks/rules/notes.ts";
 import { isWith, type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
+import { tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
-import { tell } from "../tell.ts";
 import { answerRefusal } from "./answer-refusal.ts";
 import type { Effect } from "./effect.ts";
-import type { Message } from "./orders.ts";
+import type { Message } from "./message.ts";
 import { writtenAt } from "./prepare.ts";
 import { asNote } from "./reply-note.ts";
 import { fromForward, noteOf } from "./words.ts";

@@ -1,10 +1,10 @@
 // Everything about a mail that takes time, done before its transaction: parsing, DKIM, and writing its files.
 
+import { limits, units } from "../../limits.ts";
 import { providerVerdict } from "../../mail/read/provider-verdict.ts";
 import type { Reading } from "../../mail/read/reading.ts";
-import type { Pending } from "../../store/inbox.ts";
-import { headerBlock } from "../../tasks/header-block.ts";
-import { limits, units } from "../../tasks/limits.ts";
+import { headerBlock } from "../../rfc/header-block.ts";
+import type { Pending } from "../../store/queries/inbox.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import type { FileRef } from "../../tasks/task.ts";
 import { type Upload, writeFiles } from "../files.ts";

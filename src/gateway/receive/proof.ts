@@ -1,13 +1,13 @@
 // Who is speaking: a From address proves nothing by itself.
 
-import { reaches } from "../../tasks/address.ts";
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
+import { reaches } from "../../rfc/address.ts";
 import { misplacedIn, type Queued } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { awaitsApproval, taskId } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
-import type { Message } from "./orders.ts";
+import type { Message } from "./message.ts";
 import type { Prepared } from "./prepare.ts";
 
 /** `spends` is the hold notice whose key was used up. `lacks` says why the mail is not proven. */

@@ -1,16 +1,16 @@
 // Words that change no status, kept on their task.
 
 import { saysSomething } from "../../tasks/activity.ts";
-import type { Change } from "../../tasks/decision.ts";
 import type { Member } from "../../tasks/member.ts";
-import { addAutomaticNote, addNote } from "../../tasks/notes.ts";
-import { wordsOf } from "../../tasks/status-change.ts";
+import type { Change } from "../../tasks/rules/change.ts";
+import { addAutomaticNote, addNote } from "../../tasks/rules/notes.ts";
+import { wordsOf } from "../../tasks/rules/status-change.ts";
 import type { FileRef, Material, Task } from "../../tasks/task.ts";
 import { keepFiles } from "../files.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
 import type { Effect } from "./effect.ts";
-import type { Message } from "./orders.ts";
+import type { Message } from "./message.ts";
 import { noteOf } from "./words.ts";
 
 /** Gives the task itself if there is nothing to keep. */

@@ -1,6 +1,6 @@
+import { limits } from "../../limits.ts";
 import { readAddressee } from "../../mail/read/commands/addressee.ts";
 import type { Reading } from "../../mail/read/reading.ts";
-import { limits } from "../../tasks/limits.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { parseTaskId } from "../../tasks/task.ts";

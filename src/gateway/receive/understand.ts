@@ -1,19 +1,19 @@
 // What a member's mail asks for: which task it is about, its commands, or else what follows from its plain words.
 
+import { limits } from "../../limits.ts";
 import { goesOnToDoubt, isEverydayClaim, readAgentGist, showsWork } from "../../mail/read/gist/agent.ts";
 import { goesOnToHedge, readPersonGist } from "../../mail/read/gist/person.ts";
 import { endsInQuestion, isWrittenAsCommand } from "../../mail/read/gist/sentences.ts";
-import { limits } from "../../tasks/limits.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
 import type { Gist } from "../../tasks/plain/gist.ts";
 import { wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn, type Reply, respond } from "../../tasks/plain/respond.ts";
-import { cameBack } from "../../tasks/stale.ts";
+import { cameBack } from "../../tasks/rules/stale.ts";
 import { awaitsApproval, isReturned, isWith, type Task } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
-import { type Message, type Order, readOrders } from "./orders.ts";
+import { type Message, type Order, readOrders } from "./message.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
 import { wasOvertaken } from "./status-command.ts";
 import { findThread } from "./thread.ts";

@@ -1,20 +1,20 @@
 // Some agents answer under one card's subject and another card's headers. A reply that could be about two tasks moves
 // neither: its sender is asked which, and the reply is applied once it has said.
 
+import { limits } from "../../limits.ts";
 import { readCommands } from "../../mail/read/commands/read-commands.ts";
 import { onlyNamesTask, taskChosen, tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
-import { limits } from "../../tasks/limits.ts";
 import { misplacedIn } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
-import { noteMisplaced } from "../../tasks/notes.ts";
 import { withReply } from "../../tasks/plain/pass-turn.ts";
 import { refuse } from "../../tasks/refusal.ts";
+import { noteMisplaced } from "../../tasks/rules/notes.ts";
 import { type FileRef, isFree, isWith, type Task, taskId } from "../../tasks/task.ts";
+import { tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
-import { tell } from "../tell.ts";
 import type { Effect } from "./effect.ts";
-import { changesStatus, type Message } from "./orders.ts";
+import { changesStatus, type Message } from "./message.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
 import { type Thread, tagIn } from "./thread.ts";
 import { noteOf } from "./words.ts";

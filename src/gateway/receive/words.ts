@@ -1,9 +1,9 @@
 // A mail's text and forwarded message, made fit to store on a task.
 
+import { limits } from "../../limits.ts";
 import { withoutPlaceholderLines } from "../../mail/read/commands/placeholders.ts";
 import { maskCodes } from "../../mail/read/mask-codes.ts";
 import type { Forwarded, Reading } from "../../mail/read/reading.ts";
-import { limits } from "../../tasks/limits.ts";
 import type { Material } from "../../tasks/task.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 

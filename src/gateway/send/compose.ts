@@ -1,8 +1,8 @@
 import type { Letter } from "../../mail/write/letter.ts";
 import { writeLetter } from "../../mail/write/write-letter.ts";
-import { readBlob } from "../../store/blob-store.ts";
+import { readBlob } from "../../store/blobs.ts";
 import type { Gateway, Post } from "../gateway.ts";
-import { sourceFor } from "../show-source.ts";
+import { sourceFor } from "../work/show-source.ts";
 import type { Gathered } from "./gather.ts";
 
 export async function compose(gateway: Gateway, post: Post, { sheet, attach, source }: Gathered): Promise<Letter> {

@@ -1,25 +1,25 @@
 // Reads what one queued mail will say, as things stand when it is sent.
 
+import { limits, units } from "../../limits.ts";
 import type { Sheet } from "../../mail/write/sheet.ts";
 import { type Entry, moveTypes } from "../../tasks/activity.ts";
 import { gaps } from "../../tasks/brief.ts";
 import { labelOf } from "../../tasks/labelled/brief-labels.ts";
-import { limits, units } from "../../tasks/limits.ts";
 import type { Queued, Received } from "../../tasks/mail-record.ts";
 import { GATEWAY_NAME, is, isPerson, type Member, takesWorkFrom } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
-import { offers } from "../../tasks/offers.ts";
 import { conversation, wordsOfPass } from "../../tasks/plain/conversation.ts";
 import { isBroughtIn } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
+import { offers } from "../../tasks/rules/offers.ts";
 import { awaitsApproval, type FileRef, isFree, isReturned, standing, type Task, taskId } from "../../tasks/task.ts";
-import { viewOfActivity, viewOfEntry, viewOfTask } from "../../tasks/views.ts";
 import type { Post } from "../gateway.ts";
+import { makeSignInLink } from "../members/sign-in-links.ts";
 import type { Scene } from "../scene.ts";
 import { linkSignature } from "../secrets.ts";
-import { findSource } from "../show-source.ts";
-import { makeSignInLink } from "../sign-in-links.ts";
+import { viewOfActivity, viewOfEntry, viewOfTask } from "../views.ts";
+import { findSource } from "../work/show-source.ts";
 
 /** The bytes of `attach` and `source` are read outside the transaction. */
 export type Gathered = { sheet: Sheet; attach: FileRef[]; source?: Received };

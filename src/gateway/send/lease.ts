@@ -1,8 +1,8 @@
 // Where several servers share the queue, one that takes up a mail leases it. If that server dies the lease runs out,
 // and another sends the mail, under the same Message-ID.
 
+import { units } from "../../limits.ts";
 import type { Tx } from "../../store/tx.ts";
-import { units } from "../../tasks/limits.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Gateway } from "../gateway.ts";
 

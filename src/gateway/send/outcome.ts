@@ -1,9 +1,9 @@
 // What follows for a task from a mail's being accepted, or given up.
 
-import { lapse } from "../../tasks/lapse.ts";
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
-import { isCurrentCard } from "../../tasks/still-true.ts";
+import { lapse } from "../../tasks/rules/lapse.ts";
+import { isCurrentCard } from "../../tasks/rules/still-true.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";

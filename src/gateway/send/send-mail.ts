@@ -1,10 +1,10 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
+import { backoff } from "../../backoff.ts";
+import { units } from "../../limits.ts";
 import { StoreUnavailable } from "../../store/store.ts";
-import { backoff } from "../../tasks/backoff.ts";
-import { units } from "../../tasks/limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { getsMail } from "../../tasks/member.ts";
-import { stillTrue } from "../../tasks/still-true.ts";
+import { stillTrue } from "../../tasks/rules/still-true.ts";
 import { taskId } from "../../tasks/task.ts";
 import { everyOne } from "../every-one.ts";
 import type { Gateway, Post } from "../gateway.ts";

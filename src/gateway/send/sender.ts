@@ -1,5 +1,5 @@
-import { backoff } from "../../tasks/backoff.ts";
-import { units } from "../../tasks/limits.ts";
+import { backoff } from "../../backoff.ts";
+import { units } from "../../limits.ts";
 import type { Gateway, Health, Post } from "../gateway.ts";
 import type { Failure } from "../ports.ts";
 import { Acceptances } from "./acceptances.ts";

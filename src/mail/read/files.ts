@@ -1,4 +1,4 @@
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
 import { statuses } from "../../tasks/status.ts";
 import type { MimeFile } from "./mime/decode-part.ts";
 import { isAttachedMessage, type Mail } from "./mime/open-mail.ts";

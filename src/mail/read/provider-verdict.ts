@@ -1,4 +1,4 @@
-import { isAligned } from "../../tasks/alignment.ts";
+import { isAligned } from "../../rfc/alignment.ts";
 import { type AuthenticationResults, type Check, parseAuthenticationResults } from "./authentication-results.ts";
 import type { Header } from "./reading.ts";
 

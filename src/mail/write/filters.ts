@@ -1,7 +1,7 @@
 // The filters with which a template makes anything but a plain line. Each gives nothing for an empty value, so that
 // empty fields leave no trace.
 
-import { answers, type Offer } from "../../tasks/offer.ts";
+import { answers, type Offer } from "../../tasks/answers.ts";
 import { oneLine } from "../../tasks/text.ts";
 import type { Block } from "./blocks.ts";
 

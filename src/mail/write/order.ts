@@ -1,6 +1,6 @@
 // The order of a mail's blocks, where it must differ from the template's.
 
-import { limits } from "../../tasks/limits.ts";
+import { limits } from "../../limits.ts";
 import { type Block, textOf } from "./blocks.ts";
 
 /** A person types words or presses a button, so below a `foot` the text part gathers the lines that have a key. */

@@ -1,9 +1,9 @@
+import type { Offer } from "../../tasks/answers.ts";
 import type { BriefField } from "../../tasks/brief.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
-import type { Offer } from "../../tasks/offer.ts";
-import type { ActivityView, EntryView, ListedTaskView } from "../../tasks/outputs.ts";
 import type { Material } from "../../tasks/task.ts";
+import type { ActivityView, EntryView, ListedTaskView } from "../../tasks/wire/outputs.ts";
 
 /** Everything that one mail may say. Its template chooses from it. */
 export type Sheet = {

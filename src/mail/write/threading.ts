@@ -1,4 +1,4 @@
-import { domainOf } from "../../tasks/address.ts";
+import { domainOf } from "../../rfc/address.ts";
 import type { Letter } from "./letter.ts";
 import type { Sheet } from "./sheet.ts";
 

@@ -1,4 +1,4 @@
-import { withTag } from "../../tasks/address.ts";
+import { withTag } from "../../rfc/address.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { CLOSING, OPENING } from "../frame.ts";
 import { type Block, plainText } from "./blocks.ts";

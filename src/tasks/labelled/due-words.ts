@@ -1,4 +1,4 @@
-import { units } from "../limits.ts";
+import { units } from "../../limits.ts";
 import { type NamedZone, processZone, zoneNamed } from "./zones.ts";
 
 /** A deadline as written, with the parts that we judge ourselves taken out. */

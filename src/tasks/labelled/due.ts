@@ -1,6 +1,6 @@
 import type { ParsedComponents } from "chrono-node";
 import { casual } from "chrono-node/en";
-import { units } from "../limits.ts";
+import { units } from "../../limits.ts";
 import { type DueWords, dueWords, spanOf, tidy } from "./due-words.ts";
 import { instantsAt } from "./zones.ts";
 

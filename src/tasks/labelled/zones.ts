@@ -1,4 +1,4 @@
-import { units } from "../limits.ts";
+import { units } from "../../limits.ts";
 
 /** A clock, as the milliseconds that it is ahead of UTC at an instant. */
 export type Zone = (instant: number) => number;

@@ -1,7 +1,7 @@
 // What a card carries of all that has been said on a task, so that a reader with no memory can go on from it alone.
 
+import { limits } from "../../limits.ts";
 import { type Activity, type Entry, moveTypes } from "../activity.ts";
-import { limits } from "../limits.ts";
 import { is, type Member, takesWorkFrom } from "../member.ts";
 import type { Task } from "../task.ts";
 import { cut } from "../text.ts";

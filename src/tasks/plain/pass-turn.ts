@@ -1,16 +1,16 @@
 // The turn of a member that has replied with no command: noting the reply, and passing the turn after the quiet time.
 
+import { limits } from "../../limits.ts";
 import type { Entry } from "../activity.ts";
-import { decide } from "../decide.ts";
-import { type Change, type Context, newTurn, sign } from "../decision.ts";
-import { limits } from "../limits.ts";
 import { canBeWoken, is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
-import { nearestPeople } from "../permission.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
+import { type Change, type Context, newTurn, sign } from "../rules/change.ts";
+import { decide } from "../rules/decide.ts";
+import { nearestPeople } from "../rules/permission.ts";
+import type { StatusChange } from "../rules/transitions.ts";
 import { type Pass, type Replied, standing, type Task } from "../task.ts";
 import { cut, quoted } from "../text.ts";
-import type { StatusChange } from "../transitions.ts";
 
 /** Each pass is a move that the member could have asked for, so every rule on such moves holds for it. */
 const passes = {

@@ -1,7 +1,7 @@
 // What follows from a reply with no command. Whose turn it is may be inferred, and an outcome never: a wrong guess at
 // the turn costs one mail, and the next reply undoes it.
 
-import { limits } from "../limits.ts";
+import { limits } from "../../limits.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import type { Doubt } from "../notice.ts";
 import { awaitsApproval, isFree, isReturned, isWith, type Pass, type Task } from "../task.ts";

@@ -1,5 +1,5 @@
 import type { AddressObject, EmailAddress } from "mailparser";
-import { limits, units } from "../../../tasks/limits.ts";
+import { limits, units } from "../../../limits.ts";
 import type { Header, OverLimit } from "../reading.ts";
 import { withoutArmour } from "./armour.ts";
 import { type Body, findBody } from "./body.ts";

@@ -4,7 +4,7 @@
 
 import type { Transform } from "node:stream";
 import { type AddressObject, MailParser } from "mailparser";
-import { limits } from "../../../tasks/limits.ts";
+import { limits } from "../../../limits.ts";
 
 export type HeaderLine = { key: string; line: string };
 

@@ -1,5 +1,5 @@
 import type { AddressObject } from "mailparser";
-import { limits, units } from "../../../tasks/limits.ts";
+import { limits, units } from "../../../limits.ts";
 import { fileOf, type MimeFile, type Part, textOf } from "./decode-part.ts";
 import { type HeaderLine, type MimeNode, Parser, type Piece, type SplitNode } from "./parser.ts";
 

@@ -1,0 +1,97 @@
+// One mail, and what an owner can do with it.
+
+import { html } from "hono/html";
+import type { Caller } from "../../gateway/caller.ts";
+import type { Gateway } from "../../gateway/gateway.ts";
+import { listMembers } from "../../gateway/members/manage.ts";
+import { discardMail, releaseMail, retryMail } from "../../gateway/operate/handle-mail.ts";
+import { showMail } from "../../gateway/operate/mail.ts";
+import type { Fate, SendState } from "../../tasks/mail-record.ts";
+import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
+import { releaseInput, validate } from "../../tasks/wire/inputs.ts";
+import type { MemberView, QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
+import { choices, Form } from "../ui/controls.ts";
+import { type Draft, type Fields, submitted } from "../ui/form.ts";
+import { page, refusedPage } from "../ui/layout.ts";
+import { mailBadge } from "../ui/mail-badges.ts";
+import { ago, facts, type Html, taskLink, untrusted } from "../ui/pieces.ts";
+import type { Board, Call, Visit } from "../visit.ts";
+import { mailListPage, subjectOf } from "./list.ts";
+
+type Mail = ReceivedView | QueuedView;
+
+const forReceived: Partial<Record<Fate, Record<string, string>>> = {
+  held: { release: "Release", retry: "Check again", discard: "Discard" },
+  failed: { retry: "Try again", discard: "Discard" },
+};
+
+const forOutgoing: Partial<Record<SendState, Record<string, string>>> = {
+  queued: { retry: "Send now", discard: "Discard" },
+  waiting: { retry: "Lift the brake", discard: "Discard" },
+  failed: { retry: "Send again" },
+  bounced: { retry: "Send again" },
+};
+
+export function mailRoutes(board: Board): void {
+  board.get("/mail", mailListPage);
+  board.get("/mail/:id", (c) => mailPage(c, c.req.param("id")));
+  board.post("/mail/:id", async (c) => {
+    const { fields, caller, refused } = await submitted(c);
+    const id = c.req.param("id");
+    const mail = await handle(c.var.visit.gateway, caller, id, fields);
+    if (isRefused(mail)) return mailPage(c, id, refused(mail));
+    return c.redirect(fields.text("deed") === "discard" ? "/mail" : `/mail/${mail.id}`, 303);
+  });
+}
+
+async function handle(gateway: Gateway, caller: Caller, id: string, fields: Fields): Promise<Mail | Refused> {
+  const deed = fields.text("deed");
+  if (deed === "retry") return retryMail(gateway, caller, id);
+  if (deed === "discard") return discardMail(gateway, caller, id);
+  if (deed !== "release") return refuse("invalid", "Press one of the buttons.");
+  const input = validate(releaseInput, { member: fields.text("member") || null });
+  return isRefused(input) ? input : releaseMail(gateway, caller, id, input);
+}
+
+async function mailPage(c: Call, id: string, draft?: Draft): Promise<Response> {
+  const { visit } = c.var;
+  const mail = await showMail(visit.gateway, visit.caller, id);
+  if (isRefused(mail)) return refusedPage(c, mail);
+  const { members } = await listMembers(visit.gateway, visit.caller);
+  const outgoing = "to" in mail;
+  const text =
+    mail.text && (outgoing ? html`<pre class="letter">${mail.text}</pre>` : untrusted("The mail as text", mail.text));
+  const content = html`<div class="narrow stack">
+    <h1><span class="id">${mail.id}</span> <span dir="auto">${subjectOf(mail)}</span></h1>
+    ${facts([
+      outgoing ? ["To", mail.to] : ["From", mail.from],
+      ["When", ago(mail.at, visit.now)],
+      [outgoing ? "State" : "Fate", html`${mailBadge(mail)} ${mail.reason}`],
+      ["Task", mail.task && taskLink(mail.task)],
+    ])}
+    ${decision(visit, mail, members, draft)}
+    ${text}
+  </div>`;
+  // Showing a received mail means reading all of it, so one whose fate is settled is not fetched again.
+  const live = outgoing || !mail.fate ? `/mail/${mail.id}` : undefined;
+  return page(c, { title: mail.id, live, draft }, content);
+}
+
+function decision(visit: Visit, mail: Mail, members: MemberView[], draft: Draft | undefined): Html {
+  const form = new Form(visit, `/mail/${mail.id}`, draft);
+  const deeds = ("to" in mail ? forOutgoing[mail.state] : mail.fate && forReceived[mail.fate]) ?? {};
+  const buttons = Object.entries(deeds).map(
+    ([deed, label], at) =>
+      html`<button name="deed" value="${deed}" class="${at === 0 ? "primary" : ""}">${label}</button>`,
+  );
+  if (buttons.length === 0 && !form.refused) return html``;
+  const from = deeds.release && !("to" in mail) ? mail.from : undefined;
+  const sender = members.find(({ emails }) => from && emails?.includes(from));
+  const whose = [{ value: "", label: "Choose a member" }, ...choices(members.map(({ name }) => name))];
+  const vouching = sender
+    ? html`<p>Releasing applies it as ${sender.name}'s own mail. Anyone can write that address in a From line.</p>`
+    : form.select("member", "Whose address is it?", whose, {
+        hint: `Releasing lets ${from} write as that member from now on`,
+      });
+  return form.around(html`${from && vouching}<div class="actions">${buttons}</div>`, "panel stack");
+}

@@ -1,0 +1,68 @@
+// A member's options, as controls and back.
+
+import { html } from "hono/html";
+import { roles } from "../../tasks/member.ts";
+import type { MemberView } from "../../tasks/wire/outputs.ts";
+import { choices, type Form, hidden } from "../ui/controls.ts";
+import type { Fields } from "../ui/form.ts";
+import type { Html } from "../ui/pieces.ts";
+import { briefLabels } from "../work/brief.ts";
+
+const flags = [
+  { value: "wakeOnTake", label: "It runs only when mailed, so answer its claim with a go-ahead" },
+  { value: "unsigned", label: "This person's mail has no signature, so a key alone may decide an approval" },
+] as const;
+
+const plainChoices = [
+  { value: "", label: "Pass the turn, until it gives a command" },
+  { value: "true", label: "Always pass the turn, and its cards read as letters" },
+  { value: "false", label: "Never pass the turn" },
+];
+
+export function basicControls(form: Form, member?: MemberView): Html {
+  return html`${form.line("name", "Name", { value: member?.name, required: true })}
+    ${form.select("role", "Role", choices(roles), { value: member?.role, hint: "People decide approvals" })}
+    ${form.line("emails", "Email addresses", { value: member?.emails?.join(", "), hint: "Mail goes to the first" })}`;
+}
+
+export function basics(fields: Fields): object {
+  const emails = fields.text("emails").split(/[\s,;]+/);
+  return { name: fields.text("name"), role: fields.text("role"), emails: emails.filter(Boolean) };
+}
+
+export function optionControls(form: Form, member: MemberView, members: MemberView[]): Html {
+  const others = choices(members.map(({ name }) => name).filter((name) => name !== member.name));
+  const givers = [
+    { value: "everyone", label: "Everyone" },
+    { value: "chosen", label: "Only those ticked below" },
+  ];
+  const briefFields = Object.entries(briefLabels).map(([value, label]) => ({ value, label }));
+  const raised = flags.map(({ value }) => value).filter((flag) => member[flag]);
+  return html`
+    ${form.select("givers", "Takes work from", givers, { value: member.takesWorkFrom ? "chosen" : "everyone" })}
+    ${others.length > 0 && form.checks("takesWorkFrom", "Chosen members", others, member.takesWorkFrom ?? [])}
+    ${form.checks("requires", "Refuses a handoff whose brief lacks", briefFields, member.requires ?? [])}
+    ${form.select("defaultAssignee", "Its mailed tasks go to", [{ value: "", label: "Nobody" }, ...others], {
+      value: member.defaultAssignee,
+      hint: "When the mail names nobody",
+    })}
+    ${hidden({ "was.webhook": member.webhook ?? "" })}
+    ${form.line("webhook", "Webhook", { value: member.webhook, hint: "Called whenever it would be mailed" })}
+    ${form.select("plain", "Its replies with no command", plainChoices, { value: `${member.plain ?? ""}` })}
+    ${form.line("atOnce", "Tasks at once", { value: member.atOnce?.toString(), hint: "Further cards wait. Empty is no limit" })}
+    ${form.checks("flags", "Mail", [...flags], raised)}`;
+}
+
+export function memberOptions(fields: Fields): object {
+  const webhook = fields.text("webhook").trim();
+  return {
+    takesWorkFrom: fields.text("givers") === "chosen" ? fields.all("takesWorkFrom") : null,
+    requires: fields.all("requires"),
+    defaultAssignee: fields.text("defaultAssignee") || null,
+    plain: fields.text("plain") ? fields.text("plain") === "true" : null,
+    atOnce: fields.text("atOnce").trim() ? Number(fields.text("atOnce")) : null,
+    // Setting a webhook makes a new secret, so one that was left alone is not set again.
+    ...(webhook !== fields.text("was.webhook") && { webhook: webhook || null }),
+    ...Object.fromEntries(flags.map(({ value }) => [value, fields.all("flags").includes(value)])),
+  };
+}

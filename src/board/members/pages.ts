@@ -1,0 +1,70 @@
+import { html } from "hono/html";
+import { type HeardMember, showMembers } from "../../gateway/members/show-members.ts";
+import { isRefused, refuse } from "../../tasks/refusal.ts";
+import { Form } from "../ui/controls.ts";
+import type { Draft } from "../ui/form.ts";
+import { page, refusedPage } from "../ui/layout.ts";
+import { ago, badge, type Html } from "../ui/pieces.ts";
+import type { Call, Visit } from "../visit.ts";
+import { connectingText } from "./member-connect.ts";
+import { basicControls, optionControls } from "./options.ts";
+
+export async function membersPage(c: Call, draft?: Draft): Promise<Response> {
+  const { visit } = c.var;
+  const members = await showMembers(visit.gateway, visit.caller, visit.doorman.heard);
+  if (isRefused(members)) return refusedPage(c, members);
+  const form = new Form(visit, "/members", draft);
+  const rows = members.map(
+    (member) => html`<li id="member-${member.name}"><a class="item" href="/members/${member.name}">
+      <div><strong>${member.name}</strong> ${roleBadge(member)}
+        <p class="muted">${member.emails?.join(", ") ?? "No address"}${member.webhook && " · webhook"}</p></div>
+      ${heard(visit, member)}
+    </a></li>`,
+  );
+  const fields = html`${basicControls(form)}<div class="actions"><button class="primary">Add member</button></div>`;
+  const content = html`<div class="subject"><h1>Members</h1>
+      <p class="muted">An agent with an address gets its tasks by mail. One without checks for them with its token.</p></div>
+    <div class="columns">
+      <ul class="rows">${rows}</ul>
+      <section class="panel"><h2>New member</h2>${form.around(fields)}</section>
+    </div>`;
+  return page(c, { title: "Members", live: "/members", draft }, content);
+}
+
+export async function memberPage(c: Call, name: string, draft?: Draft): Promise<Response> {
+  const { visit } = c.var;
+  const members = await showMembers(visit.gateway, visit.caller, visit.doorman.heard);
+  if (isRefused(members)) return refusedPage(c, members);
+  const member = members.find((one) => one.name === name);
+  if (!member) return refusedPage(c, refuse("not_found", "There is no such member."));
+  const form = new Form(visit, `/members/${name}`, draft);
+  const fields = html`<h2>Options</h2>${basicControls(form, member)}${optionControls(form, member, members)}
+    <div class="actions"><button class="primary">Save</button></div>`;
+  const drastic = (path: string, summary: string, effect: string, label: string): Html => {
+    const confirm = new Form(visit, `/members/${name}/${path}`, draft);
+    return html`<details ${confirm.refused && "open"}><summary>${summary}</summary>
+      ${confirm.around(html`<p>${effect}</p><div class="actions"><button class="danger">${label}</button></div>`)}
+    </details>`;
+  };
+  const content = html`<div class="subject"><h1>${name}</h1>
+      <p>${roleBadge(member)} ${heard(visit, member)} · <a href="/?holder=${name}">Tasks held</a></p></div>
+    <div class="columns">
+      ${form.around(fields, "panel stack")}
+      <div class="side">
+        ${connectingText(c, member)}
+        <section class="stack"><h2>Access</h2>
+          ${drastic("token", "New token", "The old token stops working at once, and all sessions on the board end.", "Replace the token")}
+          ${drastic("remove", "Remove", "Its work goes back to those who asked for it. This cannot be undone.", `Remove ${name}`)}
+        </section>
+      </div>
+    </div>`;
+  return page(c, { title: name, draft }, content);
+}
+
+function roleBadge({ role }: HeardMember): Html {
+  return badge(role, role === "agent" ? "plain" : "busy");
+}
+
+function heard({ now }: Visit, { heardAt }: HeardMember): Html {
+  return html`<span class="muted">${heardAt ? html`Heard from ${ago(heardAt, now)}` : "Not heard from"}</span>`;
+}

@@ -1,0 +1,41 @@
+import { addMember, changeMember, replaceToken } from "../../gateway/members/manage.ts";
+import { removeMember } from "../../gateway/members/remove-member.ts";
+import { isRefused } from "../../tasks/refusal.ts";
+import { memberChangeInput, newMemberInput, validate } from "../../tasks/wire/inputs.ts";
+import { submitted } from "../ui/form.ts";
+import type { Board } from "../visit.ts";
+import { secretsPage } from "./member-connect.ts";
+import { basics, memberOptions } from "./options.ts";
+import { memberPage, membersPage } from "./pages.ts";
+
+export function memberRoutes(board: Board): void {
+  board.get("/members", (c) => membersPage(c));
+  board.get("/members/:name", (c) => memberPage(c, c.req.param("name")));
+
+  board.post("/members", async (c) => {
+    const { fields, caller, refused } = await submitted(c);
+    const input = validate(newMemberInput, basics(fields));
+    const member = isRefused(input) ? input : await addMember(c.var.visit.gateway, caller, input);
+    if (isRefused(member)) return membersPage(c, refused(member));
+    // The agent of the first steps is played by the owner, who has no use for its token.
+    return fields.text("practice") ? c.redirect("/", 303) : secretsPage(c, member);
+  });
+  board.post("/members/:name", async (c) => {
+    const { fields, caller, refused } = await submitted(c);
+    const name = c.req.param("name");
+    const input = validate(memberChangeInput, { ...basics(fields), ...memberOptions(fields) });
+    const member = isRefused(input) ? input : await changeMember(c.var.visit.gateway, caller, name, input);
+    if (isRefused(member)) return memberPage(c, name, refused(member));
+    return member.webhookSecret ? secretsPage(c, member) : c.redirect("/members", 303);
+  });
+  board.post("/members/:name/token", async (c) => {
+    const { caller, refused } = await submitted(c);
+    const member = await replaceToken(c.var.visit.gateway, caller, c.req.param("name"));
+    return isRefused(member) ? memberPage(c, c.req.param("name"), refused(member)) : secretsPage(c, member);
+  });
+  board.post("/members/:name/remove", async (c) => {
+    const { caller, refused } = await submitted(c);
+    const member = await removeMember(c.var.visit.gateway, caller, c.req.param("name"));
+    return isRefused(member) ? memberPage(c, c.req.param("name"), refused(member)) : c.redirect("/members", 303);
+  });
+}

@@ -1,0 +1,104 @@
+// What stands before the board's pages.
+
+import { createHmac } from "node:crypto";
+import type { MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { personInSession } from "../../gateway/members/sessions.ts";
+import { sameSecret } from "../../gateway/secrets.ts";
+import type { Changes } from "../../gateway/work/changes.ts";
+import { limits, units } from "../../limits.ts";
+import { readFields } from "../ui/form.ts";
+import { barePage, notice } from "../ui/layout.ts";
+import type { Html } from "../ui/pieces.ts";
+import type { Call, Env, Setup } from "../visit.ts";
+import { sessionOf } from "./session-cookie.ts";
+import { typedIn, unsentPage } from "./unsent-form.ts";
+
+const policy = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "form-action 'self'",
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+].join("; ");
+
+const headers = {
+  "Content-Security-Policy": policy,
+  "X-Content-Type-Options": "nosniff",
+  // With "no-referrer", browsers would send our own forms with "Origin: null".
+  "Referrer-Policy": "same-origin",
+  "Cache-Control": "no-store",
+};
+
+/** A download brings stricter ones of its own, which stay. */
+export const strictHeaders: MiddlewareHandler<Env> = async (c, next) => {
+  await next();
+  for (const [name, value] of Object.entries(headers)) if (!c.res.headers.has(name)) c.header(name, value);
+};
+
+function upTo(maxSize: number, words: string): MiddlewareHandler<Env> {
+  return bodyLimit({ maxSize, onError: (c) => barePage(c, "That is too large", notice(words), 413) });
+}
+
+export const sizeLimit = {
+  stranger: upTo(limits.noteLength, "A token or an address is far shorter."),
+  member: upTo(
+    limits.fileBytes + limits.jsonBytes,
+    `Files may be at most ${limits.fileBytes / units.MB} MB at a time. Go back, and choose fewer or smaller ones.`,
+  ),
+};
+
+/** Turns away forms that a browser says came from another site. This is what guards the sign-in forms. */
+export function fromOurPages({ publicUrl }: Setup): MiddlewareHandler<Env> {
+  return async (c, next) => {
+    const [site, origin] = [c.req.header("Sec-Fetch-Site"), c.req.header("Origin")];
+    const hosts = [c.req.url, publicUrl].flatMap((url) => (url ? new URL(url).host : []));
+    // Browsers leave Sec-Fetch-Site out over plain HTTP, except to a loopback host.
+    const ours = site ? site === "same-origin" : !origin || hosts.includes(origin.replace(/^https?:\/\//, ""));
+    return onlyReads(c) || ours ? next() : unsentPage(c, "That form is from another site.", []);
+  };
+}
+
+/** Sets `visit`, and takes a form only with the token of its session. */
+export function signedIn(setup: Setup, changes: Changes): MiddlewareHandler<Env> {
+  const { gateway, doorman } = setup;
+  return async (c, next) => {
+    const { version } = changes;
+    const secret = sessionOf(c, setup);
+    const me = secret && (await personInSession(gateway, secret));
+    if (!me) return signedOut(c);
+    const csrf = createHmac("sha256", secret).update("csrf").digest("base64url");
+    const now = gateway.now();
+    doorman.heard.set(me.id, now);
+    c.set("visit", { ...setup, me, caller: { member: me.id, via: "board" }, now, csrf, version });
+    if (onlyReads(c)) return next();
+    return sizeLimit.member(c, async () => {
+      const fields = await readFields(c);
+      if (sameSecret(fields.text("csrf"), csrf)) await next();
+      else
+        c.res = await unsentPage(
+          c,
+          "That form is from an earlier sign-in, and must be filled in again.",
+          typedIn(fields),
+        );
+    });
+  };
+}
+
+function onlyReads(c: Call): boolean {
+  return c.req.method === "GET" || c.req.method === "HEAD";
+}
+
+/** Anyone can send this, so a form with large files is not read. */
+async function signedOut(c: Call): Promise<Response> {
+  const toSignIn = (): Response => c.redirect("/sign-in", 303);
+  if (onlyReads(c)) return toSignIn();
+  let typed: Html[] = [];
+  await bodyLimit({ maxSize: limits.jsonBytes, onError: toSignIn })(c, async () => {
+    typed = typedIn(await readFields(c));
+  });
+  return typed.length > 0 ? unsentPage(c, "Your session has ended, so you must sign in again.", typed) : toSignIn();
+}

@@ -1,0 +1,77 @@
+import { html } from "hono/html";
+import type { Handoff } from "../../gateway/work/show-handoff.ts";
+import type { Brief, BriefField } from "../../tasks/brief.ts";
+import type { Report } from "../../tasks/report.ts";
+import { badge, facts, type Html, instant, prose } from "../ui/pieces.ts";
+
+export const briefLabels = {
+  goal: "Goal",
+  doneWhen: "Done when",
+  scope: "Scope",
+  question: "Question",
+  authority: "Authority",
+  constraints: "Constraints",
+  returnBy: "Return by",
+  due: "Due",
+  pointers: "Links",
+  state: "State",
+  findings: "Findings",
+  openDecisions: "Open decisions",
+  tried: "Tried",
+  next: "Next step",
+  readBack: "Read back",
+} satisfies Record<BriefField, string>;
+
+function list(items: (string | Html)[] | undefined): Html | undefined {
+  if (!items?.length) return undefined;
+  return html`<ul>${items.map((item) => html`<li>${typeof item === "string" ? prose(item) : item}</li>`)}</ul>`;
+}
+
+function shown(brief: Brief, field: BriefField): Html | string | false | undefined {
+  if (field === "due") return brief.due && instant(new Date(brief.due));
+  if (field === "readBack") return brief.readBack && "The claim must restate the plan";
+  if (field === "findings") {
+    const sourced = ({ claim, source }: { claim: string; source?: string }): Html =>
+      html`${prose(claim)} ${source ? html`<div class="muted">${prose(`Source: ${source}`)}</div>` : badge("Unsourced", "warn")}`;
+    return list(brief.findings?.map(sourced));
+  }
+  const value = brief[field];
+  return typeof value === "string" ? prose(value) : list(value);
+}
+
+/** With what its parents bind it to. */
+export function briefFacts({ task, inherited = [] }: Handoff): Html {
+  type Row = Parameters<typeof facts>[0][number];
+  const own = Object.entries(briefLabels).map(([field, label]): Row => [label, shown(task.brief, field as BriefField)]);
+  const binding = inherited.flatMap((parent): Row[] => [
+    [`Authority, from ${parent.task}`, parent.authority && prose(parent.authority)],
+    [`Constraints, from ${parent.task}`, list(parent.constraints)],
+  ]);
+  return facts([...own, ...binding]);
+}
+
+/** What was not checked is never folded into what was, and a report that leaves it out is shown to. */
+export function reportFacts(report: Report): Html {
+  const part = (label: string, tone: string, items: string[] | undefined): Html =>
+    html`<div><h3><span class="dot ${tone}"></span>${label}</h3>
+      ${list(items) ?? html`<p class="muted">${items ? "None" : "Not stated"}</p>`}</div>`;
+  const questions = report.openQuestions?.map(({ question, recommendation, default: otherwise }) =>
+    [question, recommendation && `Recommendation: ${recommendation}`, otherwise && `Default: ${otherwise}`]
+      .filter(Boolean)
+      .join("\n"),
+  );
+  return html`<div class="report">
+    <p class="muted">Run report: ${report.status}${report.title && ` · ${report.title}`}</p>
+    <div class="apart">
+      ${part("Done", "busy", report.done)}
+      ${part("Checked", "good", report.checked)}
+      ${part("Not checked", "warn", report.notChecked)}
+    </div>
+    ${facts([
+      ["Goal", report.goal && prose(report.goal)],
+      ["Can't undo", list(report.cantUndo)],
+      ["Open questions", list(questions)],
+      ["Next", report.next && prose(report.next)],
+    ])}
+  </div>`;
+}

@@ -1,0 +1,102 @@
+import { html } from "hono/html";
+import { type Handoff, showHandoff } from "../../gateway/work/show-handoff.ts";
+import { showSource } from "../../gateway/work/show-source.ts";
+import { distinct, getsMail, isPerson } from "../../tasks/member.ts";
+import { isRefused } from "../../tasks/refusal.ts";
+import { isFree, type Task, taskId } from "../../tasks/task.ts";
+import type { Draft } from "../ui/form.ts";
+import { page, refusedPage } from "../ui/layout.ts";
+import { ago, facts, fileList, type Html, prose, taskLink, untrusted } from "../ui/pieces.ts";
+import type { Call, Visit } from "../visit.ts";
+import { briefFacts } from "./brief.ts";
+import { statusBadge, taskRow, waitBadge } from "./row.ts";
+import { stepInForm } from "./step-in.ts";
+import { timeline } from "./timeline.ts";
+
+export async function taskPage(c: Call, asked: string, draft?: Draft): Promise<Response> {
+  const { visit } = c.var;
+  const handoff = await showHandoff(visit.gateway, visit.caller, asked);
+  if (isRefused(handoff)) return refusedPage(c, handoff);
+  const { task, steps, subtasks } = handoff;
+  const id = taskId(task.id);
+  const holder = isFree(task)
+    ? "free to take"
+    : task.status !== "done" && html`with <strong>${task.assignedTo.name}</strong>`;
+  // The note that it was made with stands above, as it now reads.
+  const lines = steps.map((step) =>
+    step.type === "created" && step.note === task.note ? { ...step, note: "" } : step,
+  );
+  const rows = subtasks.map((subtask) => taskRow(subtask, visit.now, { grouped: false }));
+  const content = html`
+    <div id="heading" class="subject">
+      <h1><span class="id">${id}</span> <span dir="auto">${task.title}</span></h1>
+      <p>${statusBadge(task)} ${waitBadge(task)} ${holder} <span class="muted">${holder && "· "}${ago(task.movedAt, visit.now)}</span>
+        <a class="jump" href="#step-in">Step in</a></p>
+    </div>
+    ${playTheAgent(visit, task)}
+    <div id="columns" class="columns">
+      <div id="story" class="story">
+        ${whatIsAsked(handoff)}
+        ${rows.length > 0 && html`<section id="subtasks"><h2>Subtasks</h2><ul class="rows">${rows}</ul></section>`}
+        <section id="timeline"><h2>Timeline</h2>${timeline(lines, visit.now)}</section>
+      </div>
+      <div id="side" class="side">
+        <section id="step-in" class="panel"><h2>Step in</h2>${stepInForm(visit, handoff, draft)}</section>
+        <section><h2>About</h2>${about(task)}</section>
+      </div>
+    </div>`;
+  return page(c, { title: `${id} ${task.title}`, live: `/tasks/${id}`, draft }, content);
+}
+
+function whatIsAsked(handoff: Handoff): Html {
+  const { note, brief, material, files } = handoff.task;
+  const said = note || Object.keys(brief).length + material.length + files.length > 0 || handoff.inherited;
+  return html`${
+    said &&
+    html`<section id="brief" class="panel stack">
+      <h2>Brief</h2>
+      ${note && prose(note)}
+      ${briefFacts(handoff)}
+      ${material.map(({ source, text }) => untrusted(`Outside material: ${source}`, text))}
+      ${fileList(files)}
+    </section>`
+  }`;
+}
+
+function about(task: Task): Html {
+  const id = taskId(task.id);
+  const names = distinct(task.watchers).map(({ name }) => name);
+  const topic =
+    task.topic && html`<a href="/notebook?${`${new URLSearchParams({ topic: task.topic })}`}">${task.topic}</a>`;
+  return html`${facts([
+    ["Asked by", task.askedBy.name],
+    ["Doer", task.doer?.name],
+    ["Reviewer", task.status !== "done" && task.reviewer?.name],
+    ["Watchers", names.join(", ")],
+    ["Part of", task.parent !== null && taskLink(taskId(task.parent))],
+    ["Topic", topic],
+    ["Source", task.source !== null && html`<a href="/tasks/${id}/source">The mail that made it</a>`],
+  ])}
+    <p class="actions">
+      <a class="button" href="/tasks/${id}/edit">Edit</a>
+      <a class="button" href="/tasks/new?parent=${id}">Add a subtask</a>
+    </p>`;
+}
+
+function playTheAgent({ mailboxes, me }: Visit, { assignedTo: agent, status }: Task): Html {
+  const shown = mailboxes && me.role === "owner" && status !== "done" && !isPerson(agent) && getsMail(agent);
+  return html`${
+    shown &&
+    html`<p id="play" class="banner calm">In local mode you can answer for the agent.
+      <a href="/mailbox/${agent.name}">Open ${agent.name}'s mailbox</a></p>`
+  }`;
+}
+
+export async function sourcePage(c: Call, id: string): Promise<Response> {
+  const { gateway, caller } = c.var.visit;
+  const source = await showSource(gateway, caller, id);
+  if (isRefused(source)) return refusedPage(c, source);
+  const content = html`<div class="narrow stack"><h1>The mail that made ${taskLink(id)}</h1>
+    ${untrusted(`The whole mail as text, from ${source.from ?? "an unknown sender"}`, source.text)}</div>`;
+  return page(c, { title: `Source of ${id}` }, content);
+}

@@ -1,0 +1,54 @@
+import { html } from "hono/html";
+import type { Reason, Status } from "../../tasks/status.ts";
+import { isFree, type Task, taskId } from "../../tasks/task.ts";
+import { cut, oneLine } from "../../tasks/text.ts";
+import { ago, badge, type Html, type Tone } from "../ui/pieces.ts";
+
+export const standings = {
+  open: { label: "Open", tone: "plain" },
+  in_progress: { label: "In progress", tone: "busy" },
+  need_review: { label: "In review", tone: "review" },
+  blocked: { label: "Blocked", tone: "bad" },
+  done: { label: "Done", tone: "good" },
+  approval: { label: "Needs approval", tone: "warn" },
+  declined: { label: "Declined", tone: "bad" },
+  undeliverable: { label: "Undeliverable", tone: "bad" },
+  silent: { label: "No answer", tone: "bad" },
+  question: { label: "Has a question", tone: "warn" },
+  answered: { label: "Answered", tone: "review" },
+  cancelled: { label: "Cancelled", tone: "plain" },
+} as const satisfies Record<Status | Reason, { label: string; tone: Tone }>;
+
+/** Two lines on a laptop. The task's page has the rest. */
+const EXCERPT = 240;
+
+export function statusBadge({ status, reason }: Pick<Task, "status" | "reason">): Html {
+  const { label, tone } = standings[reason ?? status];
+  return badge(label, tone);
+}
+
+export function waitBadge({ cardWaits }: Task): Html | false {
+  return cardWaits && badge("Card waits", "warn");
+}
+
+/** Under a heading that gives the status, only a reason needs a badge. */
+export function taskRow(task: Task, now: Date, { grouped }: { grouped: boolean }): Html {
+  const id = taskId(task.id);
+  return html`<li id="row-${id}"><a id="link-${id}" class="row" href="/tasks/${id}">
+    <span class="id">${id}</span>
+    <span class="title"><span dir="auto">${task.title}</span> ${(!grouped || task.reason) && statusBadge(task)} ${waitBadge(task)}</span>
+    <span class="who">${isFree(task) ? html`<em>free to take</em>` : task.assignedTo.name}</span>
+    ${ago(task.movedAt, now)}
+  </a></li>`;
+}
+
+export function waitingRow({ task, said }: { task: Task; said: string }, now: Date): Html {
+  const id = taskId(task.id);
+  return html`<li id="waiting-${id}"><a id="waiting-link-${id}" class="row" href="/tasks/${id}">
+    <span class="id">${id}</span>
+    <span class="title"><strong dir="auto">${task.title}</strong> ${statusBadge(task)}
+      ${said && html`<span class="said" dir="auto">${cut(oneLine(said), EXCERPT)}</span>`}</span>
+    <span class="who">${task.assignedBy && `from ${task.assignedBy.name}`}</span>
+    ${ago(task.movedAt, now)}
+  </a></li>`;
+}

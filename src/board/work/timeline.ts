@@ -1,0 +1,74 @@
+// The signed lines of a task: who did what, who held it then, and what became of each mail.
+
+import { html } from "hono/html";
+import type { Sent, Step } from "../../gateway/work/show-handoff.ts";
+import { type ActivityType, moveTypes, type Via } from "../../tasks/activity.ts";
+import { GATEWAY_NAME, is } from "../../tasks/member.ts";
+import { sendBadge } from "../ui/mail-badges.ts";
+import { ago, badge, fileList, type Html, prose, span } from "../ui/pieces.ts";
+import { reportFacts } from "./brief.ts";
+import { statusBadge } from "./row.ts";
+
+const deeds = {
+  created: "added it",
+  status: "moved it",
+  approval: "decided",
+  progress: "reported progress",
+  note: "added a note",
+  automatic: "sent an automatic reply",
+  edit: "edited it",
+  subtask: "ended a subtask",
+} satisfies Record<ActivityType, string>;
+
+const doors = {
+  http: "over HTTP",
+  mail: "by mail",
+  mcp: "over MCP",
+  a2a: "over A2A",
+  board: "on the board",
+  cli: "from the command line",
+  intray: "",
+} satisfies Record<Via, string>;
+
+export function timeline(steps: Step[], now: Date): Html {
+  const moves = steps.filter(({ type }) => moveTypes.includes(type));
+  const items = steps.map((step) => {
+    const at = moves.indexOf(step);
+    const outcome = [...(at >= 0 ? [holding(step, moves[at + 1], now)] : []), ...step.sent.map(delivery)];
+    return html`<li id="step-${step.seq}" class="${at >= 0 ? "move" : ""}">
+      <p><strong>${step.by?.name ?? GATEWAY_NAME}</strong> ${deed(step, moves[at - 1])}
+        <span class="muted">${doors[step.via]} · ${ago(step.at, now)}</span></p>
+      ${step.turnOf ? html`<p class="muted">${step.note.split("\n", 1)}</p>` : words(step)}
+      ${outcome.length > 0 && html`<ul class="sent">${outcome}</ul>`}
+    </li>`;
+  });
+  return html`<ol class="timeline">${items}</ol>`;
+}
+
+/** A line that passes a turn repeats the notes above it, so it is shown without them. */
+function words({ note, report, files }: Step): Html {
+  return html`${note && html`<blockquote>${prose(note)}</blockquote>`}${report && reportFacts(report)}${fileList(files)}`;
+}
+
+function deed({ type, status, reason, decision, by, assignedTo, turnOf }: Step, before: Step | undefined): string {
+  if (turnOf) return `passed the turn to ${assignedTo.name}`;
+  if (type === "approval") return decision === "approve" ? "approved the request" : "denied the request";
+  if (type !== "status" || !by) return deeds[type];
+  if (status === "done")
+    return reason ? "cancelled it" : before?.status === "need_review" ? "accepted it" : "closed it";
+  if (status === "need_review") return "asked for a review";
+  if (status === "in_progress") return is(by, assignedTo) ? "took it" : "handed it back";
+  if (status === "open") return before?.status === "done" ? "reopened it" : "handed it on";
+  return reason === "approval" ? "asked for approval" : reason === "declined" ? "declined it" : "could not go on";
+}
+
+function holding(step: Step, next: Step | undefined, now: Date): Html {
+  const held = `with ${step.assignedTo.name} for ${span(step.at, next?.at ?? now)}${next ? "" : " so far"}`;
+  return html`<li>${statusBadge(step)} ${step.status !== "done" && held}</li>`;
+}
+
+function delivery({ channel, occasion: { kind }, to, state, reason, answered }: Sent): Html {
+  const what =
+    channel === "webhook" ? "Webhook call" : kind === "card" ? "Card" : kind === "reminder" ? "Reminder" : "Mail";
+  return html`<li>${what} to ${to.name} ${answered ? badge("Answered", "good") : sendBadge(state)} ${reason}</li>`;
+}

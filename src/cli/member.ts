@@ -1,0 +1,120 @@
+import type { Command } from "commander";
+import { addMember, changeMember, listMembers, replaceToken } from "../gateway/members/manage.ts";
+import { removeMember } from "../gateway/members/remove-member.ts";
+import { memberChangeInput, newMemberInput, validate } from "../tasks/wire/inputs.ts";
+import type { MemberView } from "../tasks/wire/outputs.ts";
+import { withGateway } from "./open.ts";
+import { dataCommand, operator, repeated } from "./options.ts";
+import { accepted, type Printing, print, table } from "./terminal.ts";
+
+type Options = Printing & {
+  name?: string;
+  role?: string;
+  email?: string[] | false;
+  takesWorkFrom?: string | false;
+  requires?: string | false;
+  defaultAssignee?: string | false;
+  webhook?: string | false;
+  wakeOnTake?: boolean;
+  unsigned?: boolean;
+  plain?: string | boolean;
+  atOnce?: string | false;
+};
+
+export function memberCommands(member: Command): void {
+  withOptions(dataCommand(member, "add <name>", "add a member and print its token")).action(
+    async (name: string, options: Options) => {
+      const input = accepted(validate(newMemberInput, { ...inputOf(options), name }));
+      const added = accepted(await withGateway((gateway) => addMember(gateway, operator, input)));
+      print({ ...added, emails: added.emails ?? [] }, options, withSecrets);
+    },
+  );
+
+  dataCommand(member, "list", "list the members").action(async (options: Options) => {
+    print(await withGateway((gateway) => listMembers(gateway, operator)), options, ({ members }) =>
+      table(members.map(row), "There are no members."),
+    );
+  });
+
+  withOptions(dataCommand(member, "set <name>", "change a member"))
+    .option("--name <name>", "rename it, keeping its tasks and history")
+    .option("--no-email", "it gets no mail")
+    .option("--no-takes-work-from", "it takes work from everyone")
+    .option("--no-requires", "it takes any brief")
+    .option("--no-default-assignee", "its mailed tasks that name nobody stay with it")
+    .option("--no-webhook", "it is not called")
+    .option("--no-wake-on-take", "its claims get no answer")
+    .option("--no-at-once", "any number of cards may be out to it")
+    .option("--no-unsigned", "its approvals need a signature")
+    .action(async (name: string, options: Options) => {
+      const input = accepted(validate(memberChangeInput, inputOf(options)));
+      const changed = await withGateway((gateway) => changeMember(gateway, operator, name, input));
+      print(changed, options, withSecrets);
+    });
+
+  dataCommand(member, "token <name>", "replace a member's token").action(async (name: string, options: Options) => {
+    print(await withGateway((gateway) => replaceToken(gateway, operator, name)), options, withSecrets);
+  });
+
+  dataCommand(member, "remove <name>", "remove a member, and return its work").action(
+    async (name: string, options: Options) => {
+      const removed = await withGateway((gateway) => removeMember(gateway, operator, name));
+      print(removed, options, (view) => `Removed ${view.name}.`);
+    },
+  );
+}
+
+function withOptions(command: Command): Command {
+  return command
+    .option("--role <role>", "agent (the default), person or owner")
+    .option("--email <address>", "an address it writes from; repeat for more, and mail goes to the first", repeated)
+    .option("--takes-work-from <names>", "the only members who may hand it work, with commas between")
+    .option("--requires <fields>", "brief fields without which a handoff is refused, with commas between")
+    .option("--default-assignee <name>", "who gets its mailed tasks that name nobody")
+    .option("--webhook <url>", "call this whenever it would be mailed about a task")
+    .option("--wake-on-take", "answer its claim with a go-ahead, for an agent that runs only when mailed")
+    .option("--unsigned", "its mail has no signature, so a key alone may prove its approvals")
+    .option("--plain [when]", "true: its replies always pass the turn, and its cards have no commands; false; or auto")
+    .option("--no-plain", "its replies with no command never pass the turn")
+    .option("--at-once <tasks>", "how many tasks' cards may be out to it; further cards wait");
+}
+
+const plainWords: Record<string, boolean | null> = { true: true, false: false, auto: null };
+
+function inputOf(options: Options): object {
+  const { json: _, email, takesWorkFrom, requires, defaultAssignee, webhook, plain, atOnce, ...rest } = options;
+  const list = (text: string | undefined): string[] | undefined => text?.split(/[\s,]+/).filter(Boolean);
+  return {
+    ...rest,
+    plain: Object.hasOwn(plainWords, `${plain}`) ? plainWords[`${plain}`] : plain,
+    atOnce: atOnce === false ? null : atOnce && Number(atOnce),
+    webhook: webhook === false ? null : webhook,
+    emails: email === false ? [] : email,
+    takesWorkFrom: takesWorkFrom === false ? null : list(takesWorkFrom),
+    requires: requires === false ? [] : list(requires),
+    defaultAssignee: defaultAssignee === false ? null : defaultAssignee,
+  };
+}
+
+function row(member: MemberView): string[] {
+  const { name, role, emails, takesWorkFrom, requires, defaultAssignee, webhook, wakeOnTake, unsigned } = member;
+  const options = [
+    takesWorkFrom && `takes work from ${takesWorkFrom.join(", ") || "nobody"}`,
+    requires && `requires ${requires.join(", ")}`,
+    defaultAssignee && `hands to ${defaultAssignee} by default`,
+    webhook && `webhook ${webhook}`,
+    wakeOnTake && "woken on take",
+    unsigned && "unsigned",
+    member.plain !== undefined && (member.plain ? "plain" : "commands only"),
+    member.atOnce && `${member.atOnce} at once`,
+  ];
+  return [name, role, emails?.join(", ") || "(no mail)", options.filter(Boolean).join("; ")];
+}
+
+function withSecrets(member: MemberView): string {
+  const secrets = [
+    member.token && `Its token for HTTP, shown only this once: ${member.token}`,
+    member.webhookSecret && `The secret that signs its webhook's calls, shown only this once: ${member.webhookSecret}`,
+  ];
+  return [table([row(member)], ""), ...secrets].filter(Boolean).join("\n");
+}

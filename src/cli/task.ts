@@ -1,0 +1,122 @@
+import { readFile } from "node:fs/promises";
+import { basename } from "node:path";
+import { type Command, Option } from "commander";
+import { getMimeType } from "hono/utils/mime";
+import type { Caller } from "../gateway/caller.ts";
+import { addFile } from "../gateway/files.ts";
+import type { Gateway } from "../gateway/gateway.ts";
+import { callerNamed } from "../gateway/members/tokens.ts";
+import { addTask } from "../gateway/work/add.ts";
+import { decideApproval } from "../gateway/work/decide-approval.ts";
+import { listTasks } from "../gateway/work/list.ts";
+import { noteTask } from "../gateway/work/note-task.ts";
+import { setStatus } from "../gateway/work/set-status.ts";
+import { showTask } from "../gateway/work/show.ts";
+import { statuses, verdicts } from "../tasks/status.ts";
+import { approvalInput, newTaskInput, noteInput, statusInput, taskQueryInput, validate } from "../tasks/wire/inputs.ts";
+import { withGateway } from "./open.ts";
+import { dataCommand, repeated } from "./options.ts";
+import { taskLine, taskPageText, taskText } from "./task-text.ts";
+import { accepted, type Printing, print } from "./terminal.ts";
+
+type Acting = Printing & { as?: string };
+type Saying = Acting & { note?: string; file?: string[]; to?: string; assignTo?: string };
+
+export function taskCommands(task: Command): void {
+  const command = (usage: string, description: string): Command =>
+    dataCommand(task, usage, description).option("--as <member>", "act as this member, and not as an owner");
+
+  saying(command("add <title>", "add a task"))
+    .option("--parent <task>", "make it a subtask")
+    .option("--topic <topic>", "its topic in the notebook")
+    .option("--watcher <member>", "tell this member too when it is done; repeat for more", repeated)
+    .action(async (title: string, options: Saying & { parent?: string; topic?: string; watcher?: string[] }) => {
+      const { parent, topic, watcher: watchers } = options;
+      const added = await acting(options, async (gateway, caller) => {
+        const input = { title, parent, topic, watchers, ...(await said(gateway, caller, options)) };
+        return addTask(gateway, caller, accepted(validate(newTaskInput, input)));
+      });
+      print(
+        added,
+        options,
+        (view) => `${taskLine(view)}${view.gaps ? `\nThe brief would be better with: ${view.gaps.join(", ")}.` : ""}`,
+      );
+    });
+
+  command("list", "list tasks, in the order of their last change")
+    .option("--assigned-to <member>", "only those that this member holds")
+    .option("--handed-by <member>", "only those that this member asked for or handed on")
+    .option("--status <status>", statuses.join(", "))
+    .option("-q, --search <words>", "only those with these words in the title or note")
+    .option("--since <cursor>", "go on from an earlier list")
+    .option("--limit <count>", "at most this many (default: 50)")
+    .action(async ({ as, json, search: q, ...filter }: Acting & { search?: string }) => {
+      const query = accepted(validate(taskQueryInput, { ...filter, q }));
+      print(await acting({ as }, (gateway, caller) => listTasks(gateway, caller, query)), { json }, taskPageText);
+    });
+
+  command("show <task>", "show a task with its activity").action(async (id: string, options: Acting) => {
+    print(await acting(options, (gateway, caller) => showTask(gateway, caller, id)), options, taskText);
+  });
+
+  saying(command("status <task> <status>", `set a status: ${statuses.join(", ")}`))
+    .option("--reason <reason>", "declined or approval (with blocked), or cancelled (with done)")
+    .action(async (id: string, status: string, options: Saying & { reason?: string }) => {
+      const changed = await acting(options, async (gateway, caller) => {
+        const input = { status, reason: options.reason, ...(await said(gateway, caller, options)) };
+        return setStatus(gateway, caller, id, accepted(validate(statusInput, input)));
+      });
+      print(changed, options, taskLine);
+    });
+
+  withFiles(command("note <task> [note]", "add a note").option("--note <text>", "the note")).action(
+    async (id: string, note: string | undefined, options: Saying) => {
+      const noted = await acting(options, async (gateway, caller) => {
+        const files = await upload(gateway, caller, options.file);
+        return noteTask(gateway, caller, id, accepted(validate(noteInput, { note: note ?? options.note, files })));
+      });
+      print(noted, options, taskLine);
+    },
+  );
+
+  for (const decision of verdicts) {
+    command(`${decision} <task>`, `${decision} the request that a task waits on`)
+      .option("--note <text>", "what to tell the member who asked")
+      .action(async (id: string, options: Saying) => {
+        const input = accepted(validate(approvalInput, { decision, note: options.note }));
+        print(
+          await acting(options, (gateway, caller) => decideApproval(gateway, caller, id, input)),
+          options,
+          taskLine,
+        );
+      });
+  }
+}
+
+function withFiles(command: Command): Command {
+  return command.option("--file <path>", "attach a file; repeat for more", repeated);
+}
+
+function saying(command: Command): Command {
+  return withFiles(command)
+    .option("--note <text>", "a note, which may hold a brief or a run report")
+    .option("--to <member>", "the member who should get it")
+    .addOption(new Option("--assign-to <member>", "the same as --to, by its name in the API").conflicts("to"));
+}
+
+function acting<Result>({ as }: Acting, work: (gateway: Gateway, caller: Caller) => Promise<Result>): Promise<Result> {
+  return withGateway(async (gateway) => work(gateway, accepted(await callerNamed(gateway, as))));
+}
+
+async function said(gateway: Gateway, caller: Caller, { note, to, assignTo, file }: Saying): Promise<object> {
+  return { note, assignTo: to ?? assignTo, files: await upload(gateway, caller, file) };
+}
+
+async function upload(gateway: Gateway, caller: Caller, paths: string[] = []): Promise<string[]> {
+  const ids: string[] = [];
+  for (const path of paths) {
+    const file = { name: basename(path), type: getMimeType(path) ?? "", bytes: await readFile(path) };
+    ids.push(accepted(await addFile(gateway, caller, file)).id);
+  }
+  return ids;
+}

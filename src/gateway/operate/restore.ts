@@ -1,0 +1,62 @@
+// Starting from a backup. What happened after it was taken is lost here, but members saw it and may still answer it.
+
+import { limits, units } from "../../limits.ts";
+import { BACKUP_MARK } from "../../store/copy/backup.ts";
+import type { Tx } from "../../store/tx.ts";
+import type { Received } from "../../tasks/mail-record.ts";
+import type { Gateway } from "../gateway.ts";
+
+/** Takes the place of the backup's mark from the first command until the first server. */
+const OPENED = "backup opened, taken at";
+const STARTED = "started from a backup at";
+
+const MAYBE_SENT = "It was queued when the backup was taken, and may have been sent since. Release or discard it.";
+
+export type Restore = { takenAt: string | null; nextTask: number; heldOutgoing: number; holdsUntil: Date };
+
+/** Makes a backup safe to change. Every command does this first, since one may come before any server. */
+export async function openBackup({ store }: Pick<Gateway, "store">): Promise<void> {
+  if ((await store.read((tx) => tx.facts.find(BACKUP_MARK))) !== undefined) await store.transaction(setApart);
+}
+
+/** Null unless this is the first server on a backup. It must take no mail before `holdsUntil`. */
+export function startFromBackup({ store, now }: Gateway): Promise<Restore | null> {
+  return store.transaction(async (tx) => {
+    await setApart(tx);
+    const takenAt = await tx.facts.find(OPENED);
+    if (takenAt === undefined) return null;
+    // INTERNALDATE has no fractions of a second, so only a whole second parts the mail before from the mail after.
+    const holdsUntil = new Date(Math.ceil(now().getTime() / units.SECOND) * units.SECOND);
+    await tx.facts.remove(OPENED);
+    await tx.facts.set(STARTED, holdsUntil.toISOString());
+    // A holder's answer may be among the held mail, and must not lose to a timer.
+    await tx.upkeep.restartClocks(now());
+    const heldOutgoing = await tx.upkeep.countWaiting(MAYBE_SENT);
+    return { takenAt: takenAt || null, nextTask: (await tx.ids.last("tasks")) + 1, heldOutgoing, holdsUntil };
+  });
+}
+
+/** When a server last started from a backup, if one ever did. */
+export async function restoredAt(tx: Tx): Promise<Date | null> {
+  const started = await tx.facts.find(STARTED);
+  return started ? new Date(started) : null;
+}
+
+/** Why the mail is held, if the lost list may have applied it. Releasing it vouches for it, so `lacks` is shown. */
+export async function heldByRestore(tx: Tx, mail: Received, lacks: string | null): Promise<string | null> {
+  const until = mail.vouchedBy ? null : await restoredAt(tx);
+  if (!until || mail.arrivedAt >= until) return null;
+  const proof = lacks ? `It is not proven: ${lacks}.` : "Its sender is proven.";
+  return `It arrived before the start from a backup, and may have been applied or answer what was lost. ${proof}`;
+}
+
+async function setApart(tx: Tx): Promise<void> {
+  const takenAt = await tx.facts.find(BACKUP_MARK);
+  if (takenAt === undefined) return;
+  await tx.ids.skipTo("tasks", (await tx.ids.last("tasks")) + limits.taskIdsSkipped);
+  await tx.ids.skipTo("activity", (await tx.ids.last("activity")) + limits.changesSkipped);
+  await tx.inbox.skipFates(limits.changesSkipped);
+  await tx.upkeep.holdQueue(MAYBE_SENT);
+  await tx.facts.remove(BACKUP_MARK);
+  await tx.facts.set(OPENED, takenAt);
+}

@@ -1,0 +1,40 @@
+import { units } from "../../limits.ts";
+import type { Gateway } from "../gateway.ts";
+
+const FACT = "last sweep";
+
+/** Sweeps come as fast as mail does, and other servers need only know that they go on. */
+const SHARE_EVERY = 15 * units.SECOND;
+
+/** When the mailbox was last swept, by this server or another. */
+export class SweepRecord {
+  readonly #gateway: Gateway;
+  readonly #startedAt: Date;
+  #own = 0;
+  #shared = 0;
+
+  constructor(gateway: Gateway) {
+    this.#gateway = gateway;
+    this.#startedAt = gateway.now();
+  }
+
+  /** Never throws. A database with one server is not written to. */
+  async note(): Promise<void> {
+    const { store, now, log } = this.#gateway;
+    const at = now();
+    this.#own = at.getTime();
+    if (!store.shared || this.#own - this.#shared < SHARE_EVERY) return;
+    this.#shared = this.#own;
+    await store
+      .transaction((tx) => tx.facts.set(FACT, at.toISOString()))
+      .catch((error: unknown) => log.warn({ err: error }, "Cannot tell the other servers of a sweep"));
+  }
+
+  /** Before any sweep it is this server's start, so that a mailbox which never opens still raises an alert. */
+  async last(): Promise<Date> {
+    const { store } = this.#gateway;
+    const shared = store.shared ? await store.read((tx) => tx.facts.find(FACT)) : undefined;
+    const latest = Math.max(this.#own, shared ? Date.parse(shared) : 0);
+    return latest > 0 ? new Date(latest) : this.#startedAt;
+  }
+}

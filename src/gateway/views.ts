@@ -1,0 +1,120 @@
+import { type Activity, moveTypes } from "../tasks/activity.ts";
+import { type Queued, queuedId, type Received, receivedId } from "../tasks/mail-record.ts";
+import { distinct, GATEWAY_NAME, type Member } from "../tasks/member.ts";
+import { entryId, type NotebookEntry } from "../tasks/notebook.ts";
+import type { Roster } from "../tasks/roster.ts";
+import { inherited } from "../tasks/rules/permission.ts";
+import { type Task, taskId } from "../tasks/task.ts";
+import type {
+  ActivityView,
+  EntryView,
+  ListedTaskView,
+  MemberView,
+  QueuedView,
+  ReceivedView,
+} from "../tasks/wire/outputs.ts";
+
+function some<Item>(list: Item[]): Item[] | undefined {
+  return list.length > 0 ? list : undefined;
+}
+
+function idOf(task: number | null): string | undefined {
+  return task === null ? undefined : taskId(task);
+}
+
+export function viewOfTask(task: Task, ancestors: Task[]): ListedTaskView {
+  const brief = Object.entries(task.brief).filter(([, value]) => !Array.isArray(value) || value.length > 0);
+  return {
+    id: taskId(task.id),
+    title: task.title,
+    note: task.note || undefined,
+    status: task.status,
+    reason: task.reason ?? undefined,
+    askedBy: task.askedBy.name,
+    assignedTo: task.assignedTo.name,
+    assignedBy: task.assignedBy?.name ?? GATEWAY_NAME,
+    cardWaits: task.cardWaits || undefined,
+    doer: task.doer?.name,
+    reviewer: task.status === "done" || task.status === "need_review" ? undefined : task.reviewer?.name,
+    brief: some(brief) && Object.fromEntries(brief),
+    inherited: some(inherited(ancestors)),
+    material: some(task.material.map((material) => ({ ...material, untrusted: true as const }))),
+    files: some(task.files),
+    parent: idOf(task.parent),
+    watchers: some(distinct(task.watchers).map(({ name }) => name)),
+    topic: task.topic ?? undefined,
+    report: task.report?.body,
+    request: task.request ?? undefined,
+    decisions: some(
+      task.rulings.map(({ decision, by, at, request, note }) => {
+        return { decision, by: by.name, at: at.toISOString(), request, note: note || undefined };
+      }),
+    ),
+    createdAt: task.createdAt.toISOString(),
+    updatedAt: task.updatedAt.toISOString(),
+  };
+}
+
+export function viewOfActivity(activity: Activity): ActivityView {
+  const { type, status, reason, assignedTo } = activity;
+  const stands = moveTypes.includes(type) || type === "progress";
+  return {
+    type,
+    by: activity.by?.name ?? GATEWAY_NAME,
+    turnOf: activity.turnOf?.name,
+    at: activity.at.toISOString(),
+    via: activity.via,
+    ...(stands && { status, reason: reason ?? undefined, assignedTo: assignedTo.name }),
+    decision: activity.decision ?? undefined,
+    note: activity.note || undefined,
+    report: activity.report ?? undefined,
+    files: some(activity.files),
+  };
+}
+
+export function viewOfMember(member: Member, roster: Roster): MemberView {
+  const names = (ids: number[]): string[] => distinct(ids.map((id) => roster.byId(id))).map(({ name }) => name);
+  return {
+    name: member.name,
+    role: member.role,
+    emails: some(member.emails),
+    takesWorkFrom: member.takesWorkFrom ? names(member.takesWorkFrom) : undefined,
+    requires: some(member.requires),
+    defaultAssignee: member.defaultAssignee === null ? undefined : names([member.defaultAssignee])[0],
+    webhook: member.webhook?.url,
+    wakeOnTake: member.wakeOnTake || undefined,
+    unsigned: member.unsigned || undefined,
+    plain: member.plain ?? undefined,
+    atOnce: member.atOnce ?? undefined,
+  };
+}
+
+export function viewOfEntry({ id, topic, text, by, at, task }: NotebookEntry): EntryView {
+  return { id: entryId(id), topic, text, by: by.name, at: at.toISOString(), task: idOf(task) };
+}
+
+export function viewOfReceived(mail: Received): ReceivedView {
+  return {
+    id: receivedId(mail.id),
+    at: mail.arrivedAt.toISOString(),
+    from: mail.from ?? undefined,
+    subject: mail.subject || undefined,
+    fate: mail.fate ?? undefined,
+    reason: mail.reason || undefined,
+    task: idOf(mail.task),
+  };
+}
+
+export function viewOfQueued(mail: Queued, roster: Roster): QueuedView {
+  return {
+    id: queuedId(mail.id),
+    at: (mail.sentAt ?? mail.createdAt).toISOString(),
+    to: roster.byId(mail.member).name,
+    kind: mail.occasion.kind,
+    webhook: mail.channel === "webhook" || undefined,
+    state: mail.state,
+    reason: mail.reason || undefined,
+    task: idOf(mail.task),
+    subject: mail.copy?.subject,
+  };
+}

@@ -1,0 +1,55 @@
+import { gaps } from "../../tasks/brief.ts";
+import { briefing } from "../../tasks/labelled/briefing.ts";
+import type { Member } from "../../tasks/member.ts";
+import { isRefused, type Refused } from "../../tasks/refusal.ts";
+import { newTask } from "../../tasks/rules/new-task.ts";
+import type { FileRef, Task } from "../../tasks/task.ts";
+import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
+import type { TaskView } from "../../tasks/wire/outputs.ts";
+import { act, type Caller } from "../caller.ts";
+import { findFiles } from "../files.ts";
+import type { Gateway } from "../gateway.ts";
+import { record } from "../record.ts";
+import { contextOf, findTask, type Scene } from "../scene.ts";
+import { inFull } from "./show.ts";
+
+export function addTask(gateway: Gateway, caller: Caller, input: NewTaskInput): Promise<TaskView | Refused> {
+  return act(gateway, caller, async (scene, asker) => {
+    const files = await findFiles(scene, input.files);
+    const task = isRefused(files) ? files : await makeTask(scene, asker, input, files);
+    if (isRefused(task)) return task;
+    const advice = gaps(task.brief);
+    return { ...(await inFull(scene, task)), gaps: advice.length > 0 ? advice : undefined };
+  });
+}
+
+export async function makeTask(
+  scene: Scene,
+  asker: Member,
+  input: NewTaskInput,
+  files: FileRef[],
+): Promise<Task | Refused> {
+  const { roster, now } = scene;
+  const { note, brief, to } = briefing(input.note ?? "", input.brief ?? {}, {}, now);
+  // "To: whoever is free" is only text, but one word is a name, and a misspelt one must not make a free task.
+  const name = input.assignTo || /^@?([\w-]+)$/.exec(to ?? "")?.[1];
+  const assignTo = name ? roster.named(name, asker) : null;
+  if (isRefused(assignTo)) return assignTo;
+  const watchers = roster.allNamed(input.watchers ?? [], asker);
+  if (isRefused(watchers)) return watchers;
+  const parent = input.parent ? await findTask(scene, input.parent) : null;
+  if (isRefused(parent)) return parent;
+  const draft = {
+    title: input.title,
+    note,
+    brief,
+    assignTo,
+    watchers,
+    files,
+    material: input.material ?? [],
+    topic: input.topic ?? null,
+    source: scene.mail?.id ?? null,
+  };
+  const change = newTask(draft, asker, await contextOf(scene, { parent: parent?.id ?? null }));
+  return isRefused(change) ? change : record(scene, change);
+}

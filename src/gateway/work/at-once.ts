@@ -1,0 +1,34 @@
+// A member's `atOnce`: past that many tasks, further cards wait in the order in which their tasks came to it.
+
+import { canBeWoken, getsMail, type Member } from "../../tasks/member.ts";
+import type { Task } from "../../tasks/task.ts";
+import { tell } from "../notify.ts";
+import type { Scene } from "../scene.ts";
+
+/** Whether the card for `task` may go now. */
+export async function hasRoom(scene: Scene, member: Member, task: Task): Promise<boolean> {
+  return (await room(scene, member, task)) > 0;
+}
+
+/** Call it when a task has left the member. */
+export async function sendWaitingCards(scene: Scene, member: Member): Promise<void> {
+  if (member.atOnce !== null && !member.removed) await releaseCards(scene, member);
+}
+
+/** Queues as many of the waiting cards as there is room for. */
+export async function releaseCards(scene: Scene, member: Member): Promise<void> {
+  const { tx, now } = scene;
+  const free = await room(scene, member);
+  if (free <= 0) return;
+  for (const waiting of await tx.search.cardsWaiting(member, Number.isFinite(free) ? free : undefined)) {
+    const task = { ...waiting, cardWaits: false, clockAt: getsMail(member) ? null : now };
+    await tx.tasks.save(task);
+    await tell(scene, { to: member, kind: "card" }, task);
+  }
+}
+
+/** A member that checks for its work gets no cards, so none can wait. */
+async function room({ tx }: Scene, member: Member, besides?: Task): Promise<number> {
+  if (member.atOnce === null || !canBeWoken(member)) return Infinity;
+  return member.atOnce - (await tx.search.cardsOut(member, besides?.id));
+}

@@ -1,0 +1,96 @@
+// Every timer of the server. Each runs a step of the gateway, which a test can call with its own clock.
+
+import type { Gateway, Health, Mailbox, Post } from "../gateway/gateway.ts";
+import { type Duty, Lead } from "../gateway/operate/leader.ts";
+import { tidy } from "../gateway/operate/tidy.ts";
+import type { Webhooks } from "../gateway/ports.ts";
+import { MailApplier } from "../gateway/receive/apply-mail.ts";
+import { Sender } from "../gateway/send/sender.ts";
+import { Waker } from "../gateway/send/webhooks.ts";
+import { checkTimers } from "../gateway/work/timers.ts";
+import { units } from "../limits.ts";
+import type { Patience } from "../tasks/rules/timers.ts";
+import { type Loop, startLoop } from "./loop.ts";
+
+/** A change from the command line is noticed within a second. */
+const OUTSIDE_CHANGES = 250;
+const TIDY = units.MINUTE;
+const LEAD = units.SECOND;
+
+type Setup = {
+  mailbox: Mailbox;
+  post: Post;
+  health: Health;
+  patience: Patience;
+  keepMail: number | null;
+  webhooks: Webhooks;
+  /** Starts whatever brings mail in and calls `swept`. Only the one server that reads the mailbox does. */
+  startReading(): Duty;
+};
+
+export type Loops = {
+  /** All the mail that was in the mailbox at `startedAt` is stored, so the timers up to then can be checked. */
+  swept(startedAt: Date): void;
+  stop(): Promise<void>;
+};
+
+/** Calls `work` now and then at each interval. */
+export function every(gateway: Gateway, interval: number, name: string, work: () => Promise<void> | void): Loop {
+  return startLoop(gateway, name, async () => {
+    await work();
+    return new Date(gateway.now().getTime() + interval);
+  });
+}
+
+export function startLoops(gateway: Gateway, setup: Setup): Loops {
+  const { store, now } = gateway;
+  const sender = new Sender(gateway, setup.post, setup.health);
+  let sweptAt: Date | null = null;
+  let receive: Loop | undefined;
+
+  const applyMail = async (applier: MailApplier): Promise<Date | null> => {
+    const next = await applier.step();
+    const asOf = sweptAt;
+    const idle = next === null || next > now();
+    if (idle && asOf && (await checkTimers(gateway, setup.patience, asOf)) && sweptAt === asOf) sweptAt = null;
+    return next;
+  };
+  const lead = new Lead(gateway, setup.health, () => {
+    sweptAt = null;
+    const applier = new MailApplier(gateway, setup.mailbox);
+    receive = startLoop(gateway, "apply mail", () => applyMail(applier));
+    const duties = [
+      receive,
+      setup.startReading(),
+      every(gateway, TIDY, "tidy the database", () => tidy(gateway, setup.keepMail)),
+    ];
+    return { stop: () => stopAll(duties).then(() => applier.stop()) };
+  });
+
+  const send = startLoop(gateway, "send mail", () => sender.step());
+  const waker: Waker = new Waker(gateway, setup.webhooks, () => wake.wake());
+  const wake = startLoop(gateway, "call webhooks", () => waker.step());
+  store.listen("outbox", send.wake);
+  store.listen("outbox", wake.wake);
+  store.listen("inbox", () => receive?.wake());
+  const watch = every(gateway, OUTSIDE_CHANGES, "look for changes", () => store.lookForOutsideChanges());
+  const leading = every(gateway, LEAD, "find out who reads the mailbox", () => lead.step());
+
+  return {
+    swept(startedAt) {
+      sweptAt = startedAt;
+      receive?.wake();
+    },
+    async stop() {
+      await Promise.all([
+        stopAll([send, watch]),
+        wake.stop().then(() => waker.stop()),
+        leading.stop().then(() => lead.stop()),
+      ]);
+    },
+  };
+}
+
+async function stopAll(duties: Duty[]): Promise<void> {
+  await Promise.all(duties.map((duty) => duty.stop()));
+}

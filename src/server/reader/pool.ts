@@ -1,0 +1,70 @@
+import { Piscina } from "piscina";
+import type { Reader } from "../../gateway/ports.ts";
+import { limits, units } from "../../limits.ts";
+import { joined } from "../../store/large-bytes.ts";
+import type { Call } from "./worker.ts";
+
+type Waiting = { call: Call; resolve(result: unknown): void; reject(error: unknown): void };
+
+/** Reads on worker threads. A mail that hangs the parser or exhausts its memory costs a worker, not the server. */
+export function createReaderPool(dnsServer?: string): Reader & { close(): Promise<void> } {
+  const arrivals = startWorker(dnsServer, 1);
+  // A request for a task's source must not wait while a large mail is read.
+  const sources = startWorker(dnsServer, 0);
+  // If the worker cannot start, each mail that is given to it says so.
+  const started = arrivals.run({ name: "read", raw: Buffer.from("Subject: Hello\r\n\r\nHello") }).catch(() => {});
+  return {
+    ready: async () => void (await started),
+    read: (raw) => arrivals.run({ name: "read", raw }),
+    verify: (raw, from) => arrivals.run({ name: "verify", raw, from }),
+    sourceText: (raw) => sources.run({ name: "sourceText", raw }),
+    async close() {
+      await Promise.all([arrivals.close(), sources.close()]);
+    },
+  };
+}
+
+/** Calls that are made together go as one message, or the worker would stand idle whenever this thread is busy. */
+function startWorker(
+  dnsServer: string | undefined,
+  minThreads: number,
+): { run<Result>(call: Call): Promise<Result>; close(): Promise<void> } {
+  const pool = new Piscina<Call[], PromiseSettledResult<unknown>[]>({
+    filename: new URL("./worker.js", import.meta.url).href,
+    workerData: { dnsServer },
+    minThreads,
+    maxThreads: 1,
+    idleTimeout: units.MINUTE,
+    resourceLimits: { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 12 },
+  });
+  // A worker that dies between tasks is replaced. Without a listener, its error would end the process.
+  pool.on("error", () => {});
+  const waiting: Waiting[] = [];
+
+  async function send(): Promise<void> {
+    const batch = waiting.splice(0);
+    try {
+      // A message copies its bytes all at once, unless they are handed over. The caller still needs its own.
+      const isLarge = ({ raw }: Call): boolean => raw.length > limits.chunkBytes;
+      const calls = await Promise.all(
+        batch.map(async ({ call }) => (isLarge(call) ? { ...call, raw: await joined([call.raw]) } : call)),
+      );
+      const transferList = calls.filter(isLarge).map(({ raw }) => raw.buffer as ArrayBuffer);
+      const results = await pool.run(calls, { transferList, signal: AbortSignal.timeout(limits.readTime) });
+      for (const [at, result] of results.entries()) {
+        if (result.status === "fulfilled") batch[at]?.resolve(result.value);
+        else batch[at]?.reject(result.reason);
+      }
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+  }
+
+  return {
+    run: (call) =>
+      new Promise((resolve, reject) => {
+        if (waiting.push({ call, resolve, reject }) === 1) process.nextTick(send);
+      }),
+    close: () => pool.destroy(),
+  };
+}

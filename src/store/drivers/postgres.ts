@@ -1,0 +1,186 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { fileURLToPath } from "node:url";
+import { DrizzleQueryError, type SQL, sql } from "drizzle-orm";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
+import { migrate } from "drizzle-orm/node-postgres/migrator";
+import pg from "pg";
+import type { Roster } from "../../tasks/roster.ts";
+import { type Connection, type Db, type Dialect, type Topic, topics } from "../queries/base.ts";
+import { Statements } from "../queries/statements.ts";
+import { tables } from "../schema/postgres.ts";
+import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
+import { Tx } from "../tx.ts";
+import { CHANNEL, locks, PostgresSession, SILENCE } from "./postgres-session.ts";
+import { Turns } from "./turns.ts";
+
+// The same folder is reached from src/store/drivers and from dist/store/drivers.
+const migrations = {
+  migrationsFolder: fileURLToPath(new URL("../../../src/store/migrations/postgres", import.meta.url)),
+  migrationsSchema: "public",
+};
+
+const asPostgres = (db: Db): NodePgDatabase => db as unknown as NodePgDatabase;
+const sequenceOf = (table: string): SQL =>
+  sql`pg_get_serial_sequence(${table}, ${table === "activity" ? "seq" : "id"})`;
+
+const dialect: Dialect = {
+  tables,
+  async lastId(db, table) {
+    const { rows } = await asPostgres(db).execute(
+      sql`select pg_sequence_last_value(${sequenceOf(table)}::regclass) as id`,
+    );
+    return Number(rows[0]?.id ?? 0);
+  },
+  async setLastId(db, table, id) {
+    await asPostgres(db).execute(sql`select setval(${sequenceOf(table)}, ${Math.max(id, 1)}, ${id > 0})`);
+  },
+};
+
+// One lock for all writers gives what SQLite gives: a claim has one winner, and changes are numbered in commit order,
+// so that no cursor can pass a change that has yet to commit.
+const BEGIN_WRITE = `begin isolation level read committed;
+  set local idle_in_transaction_session_timeout = '${SILENCE}'; set local lock_timeout = '20s';
+  select pg_advisory_xact_lock(${locks.write})`;
+const BEGIN_READ = "begin isolation level repeatable read read only";
+// A row's xmin is the transaction that wrote it, so the sum rises with each change to a member, by any process.
+const MEMBERS_VERSION = "select sum(xmin::text::bigint) as version from members";
+
+/** Connects, and brings the database up to date. */
+export async function openPostgres(url: string): Promise<Store> {
+  const config = {
+    connectionString: url,
+    application_name: "intray",
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+  };
+  const client = new pg.Client(config).on("error", () => {});
+  try {
+    await client.connect();
+    const encoding = (await client.query("show server_encoding")).rows[0].server_encoding;
+    if (encoding !== "UTF8") throw new Error(`its encoding is ${encoding}, and mail needs UTF8`);
+    await client.query(`select pg_advisory_lock(${locks.migrate})`);
+    await refuseNewer(client);
+    await migrate(drizzle(client), migrations);
+  } catch (error) {
+    throw error instanceof NewerDatabase ? error : classified(error, true);
+  } finally {
+    await client.end();
+  }
+  return new PostgresStore(config);
+}
+
+async function refuseNewer(client: pg.Client): Promise<void> {
+  const { rows } = await client.query("select to_regclass('public.__drizzle_migrations') as known");
+  if (!rows[0].known) return;
+  const newest = Number((await client.query("select max(created_at) from public.__drizzle_migrations")).rows[0].max);
+  if (readMigrationFiles(migrations).every(({ folderMillis }) => folderMillis < newest)) throw new NewerDatabase();
+}
+
+class PostgresStore implements Store {
+  readonly shared = true;
+  readonly #id = randomUUID();
+  readonly #pool: pg.Pool;
+  readonly #connections = new WeakMap<pg.PoolClient, Connection>();
+  readonly #session: PostgresSession;
+  // Writers wait here and not at the lock, where each would hold a connection that a reader could use.
+  readonly #writers = new Turns();
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  /** The members as they were last read. It serves each transaction that sees the same version. */
+  #members: { roster: Roster; version: unknown } | undefined;
+
+  constructor(config: pg.ClientConfig) {
+    // A connection that breaks is left out of the pool, and whoever was using it hears from its query.
+    this.#pool = new pg.Pool({ ...config, query_timeout: 60_000 }).on("error", () => {});
+    this.#pool.on("connect", (client) => client.on("error", () => {}));
+    this.#session = new PostgresSession(config, (payload) => {
+      const [sender, ...touched] = payload?.split(" ") ?? ["", ...topics];
+      if (sender !== this.#id) this.#emit(topics.filter((topic) => touched.includes(topic)));
+    });
+  }
+
+  transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.#writers.take(() => this.#run(BEGIN_WRITE, work));
+  }
+
+  keepsOthersWaiting(): Promise<boolean> {
+    return this.#writers.isUp();
+  }
+
+  giveWay(): Promise<void> {
+    return this.#writers.giveWay();
+  }
+
+  // The server does its copying in a process of its own.
+  catchUp(): Promise<void> {
+    return this.giveWay();
+  }
+
+  read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.#run(BEGIN_READ, work);
+  }
+
+  async #run<Result>(begin: string, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const client = await fromDatabase(this.#pool.connect());
+    const connection = this.#connections.get(client) ?? {
+      db: drizzle(client) as unknown as Db,
+      dialect,
+      statements: new Statements(),
+    };
+    this.#connections.set(client, connection);
+    try {
+      const version = [await fromDatabase(client.query(`${begin}; ${MEMBERS_VERSION}`))].flat().at(-1)?.rows[0].version;
+      const tx = new Tx(connection, this.#members?.version === version ? this.#members?.roster : undefined);
+      const result = await work(tx);
+      const news = tx.touched.size > 0 ? `notify ${CHANNEL}, '${[this.#id, ...tx.touched].join(" ")}';` : "";
+      await fromDatabase(client.query(`${news} commit`));
+      client.release();
+      // One that touched records may have changed a member since it read the version.
+      if (tx.members.known && !tx.touched.has("records")) this.#members = { roster: tx.members.known, version };
+      this.#emit([...tx.touched]);
+      return result;
+    } catch (error) {
+      // Closing the connection rolls back, and cannot hang as a rollback on a dead one would.
+      client.release(true);
+      throw classified(error, false);
+    }
+  }
+
+  #emit(touched: Topic[]): void {
+    for (const topic of touched) this.#events.emit(topic);
+  }
+
+  listen(topic: Topic, listener: () => void): () => void {
+    this.#events.on(topic, listener);
+    return () => void this.#events.off(topic, listener);
+  }
+
+  lookForOutsideChanges(): Promise<void> {
+    return fromDatabase(this.#session.listen());
+  }
+
+  claim(): void {}
+
+  lead(): Promise<boolean> {
+    return fromDatabase(this.#session.lead());
+  }
+
+  async close(): Promise<void> {
+    await this.#writers.take(() => {});
+    await Promise.all([this.#session.close(), this.#pool.end()]);
+  }
+}
+
+function fromDatabase<Result>(call: Promise<Result>): Promise<Result> {
+  return call.catch((error) => Promise.reject(classified(error, true)));
+}
+
+function classified(error: unknown, isDriver: boolean): unknown {
+  if (!isDriver && !(error instanceof DrizzleQueryError)) return error;
+  // Drizzle's own message quotes the query's values, which must stay out of the log.
+  const { message, code = "" } = (error instanceof DrizzleQueryError ? error.cause : error) as NodeJS.ErrnoException;
+  // PostgreSQL, Appendix A: bad data, a broken constraint, bad SQL or a limit. Anything else may pass.
+  const ofTheWork = /^(22|23|42|54)\w{3}$/.test(code);
+  return ofTheWork ? new Error(`${code}: ${message}`) : new StoreUnavailable(message || code);
+}

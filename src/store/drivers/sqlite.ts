@@ -1,0 +1,217 @@
+import { EventEmitter } from "node:events";
+import { closeSync, mkdirSync, openSync, realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import Database from "better-sqlite3";
+import { sql } from "drizzle-orm";
+import { drizzle } from "drizzle-orm/better-sqlite3";
+import { migrate } from "drizzle-orm/better-sqlite3/migrator";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import type { Roster } from "../../tasks/roster.ts";
+import { type Connection, type Dialect, type Topic, topics } from "../queries/base.ts";
+import { Statements } from "../queries/statements.ts";
+import { tables } from "../schema/sqlite.ts";
+import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
+import { Tx } from "../tx.ts";
+import { PATIENCE, WriteLock } from "./sqlite-lock.ts";
+import { Turns } from "./turns.ts";
+
+// The same folder is reached from src/store/drivers and from dist/store/drivers.
+const migrations = {
+  migrationsFolder: fileURLToPath(new URL("../../../src/store/migrations/sqlite", import.meta.url)),
+};
+
+const dialect: Dialect = {
+  tables,
+  lastId: async (db, table) =>
+    db.get<{ seq: number } | undefined>(sql`select seq from sqlite_sequence where name = ${table}`)?.seq ?? 0,
+  async setLastId(db, table, id) {
+    db.run(sql`delete from sqlite_sequence where name = ${table}`);
+    db.run(sql`insert into sqlite_sequence (name, seq) values (${table}, cast(${id} as integer))`);
+  },
+};
+
+/** Opens the file, making it if need be, and brings it up to date. */
+export async function openSqlite(path: string): Promise<Store> {
+  mkdirSync(dirname(path), { recursive: true });
+  // It holds mail and the secret behind every key. SQLite gives its side files the same mode.
+  closeSync(openSync(path, "a", 0o600));
+  const connection = new Database(path, { timeout: PATIENCE });
+  try {
+    refuseNewer(connection);
+    await prepare(connection);
+    return new SqliteStore(connection, path);
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+function refuseNewer(connection: Database.Database): void {
+  if (!connection.prepare("select 1 from sqlite_master where name = '__drizzle_migrations'").get()) return;
+  const newest = Number(connection.prepare("select max(created_at) from __drizzle_migrations").pluck().get());
+  if (readMigrationFiles(migrations).every(({ folderMillis }) => folderMillis < newest)) {
+    throw new NewerDatabase();
+  }
+}
+
+async function prepare(connection: Database.Database, triesLeft = 5): Promise<void> {
+  try {
+    connection.pragma("journal_mode = WAL");
+    // Unlike WAL, this is not kept in the file.
+    connection.pragma("synchronous = FULL");
+    connection.pragma("foreign_keys = ON");
+    // What undoes one statement is of no use after a crash, and in a file it doubles the cost of each write.
+    connection.pragma("temp_store = MEMORY");
+    migrate(drizzle(connection), migrations);
+  } catch (error) {
+    // Two processes that start together race to migrate. The loser finds it done.
+    if (triesLeft === 0) throw error;
+    await setTimeout(100);
+    await prepare(connection, triesLeft - 1);
+  }
+}
+
+class SqliteStore implements Store {
+  readonly shared = false;
+  readonly #connection: Database.Database;
+  readonly #path: string;
+  readonly #queries: Connection;
+  readonly #control: Record<"read" | "write" | "commit" | "version", Database.Statement>;
+  // One connection serves every caller, so a transaction that awaits must keep the others out.
+  readonly #turns = new Turns();
+  readonly #writeLock = new WriteLock();
+  readonly #events = new EventEmitter().setMaxListeners(0);
+  #version: unknown;
+  /** The members as they were last committed. It holds until another process commits anything. */
+  #members: { roster: Roster | undefined; version: unknown } | undefined;
+  #lock: Database.Database | undefined;
+
+  constructor(connection: Database.Database, path: string) {
+    this.#connection = connection;
+    this.#path = path;
+    this.#queries = { db: drizzle(connection), dialect, statements: new Statements() };
+    this.#control = {
+      read: connection.prepare("BEGIN"),
+      write: connection.prepare("BEGIN IMMEDIATE"),
+      commit: connection.prepare("COMMIT"),
+      version: connection.prepare("PRAGMA data_version").pluck(),
+    };
+    this.#version = this.#control.version.get();
+  }
+
+  transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.#run("write", work);
+  }
+
+  keepsOthersWaiting(): Promise<boolean> {
+    return this.#turns.isUp();
+  }
+
+  giveWay(): Promise<void> {
+    return this.#turns.giveWay();
+  }
+
+  // Left to itself, SQLite copies its log into the file 4 MB at a time, in a commit that holds up every request.
+  async catchUp(): Promise<void> {
+    await this.giveWay();
+    // SQLite ignores a failure of its own copying too: all is safe in the log, and the next write may still fit there.
+    await this.#turns.take(() => this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
+    await this.giveWay();
+  }
+
+  read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    return this.#run("read", work);
+  }
+
+  // Drizzle's own transaction() cannot be used: given an async callback it throws, and the writes still commit.
+  async #run<Result>(mode: "read" | "write", work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const [result, touched] = await this.#turns.take(async () => {
+      // The driver is synchronous, so back-to-back transactions would never let a socket be read.
+      await this.#turns.glance();
+      try {
+        if (mode === "write") await this.#writeLock.take(() => this.#beginWrite(), isBusy);
+        else this.#control.read.run();
+        const version = this.#control.version.get();
+        const tx = new Tx(this.#queries, this.#members?.version === version ? this.#members?.roster : undefined);
+        const value = await work(tx);
+        this.#control.commit.run();
+        this.#members = { roster: tx.members.known, version };
+        return [value, tx.touched] as const;
+      } catch (error) {
+        if (this.#connection.inTransaction) this.#connection.exec("ROLLBACK");
+        throw classified(error);
+      } finally {
+        if (mode === "write") this.#writeLock.freed();
+      }
+    });
+    for (const topic of touched) this.#events.emit(topic);
+    return result;
+  }
+
+  // The driver's own wait holds up the whole process, and tries too seldom to find a short break.
+  #beginWrite(): void {
+    this.#connection.exec("PRAGMA busy_timeout = 0");
+    try {
+      this.#control.write.run();
+    } finally {
+      this.#connection.exec(`PRAGMA busy_timeout = ${PATIENCE}`);
+    }
+  }
+
+  listen(topic: Topic, listener: () => void): () => void {
+    this.#events.on(topic, listener);
+    return () => void this.#events.off(topic, listener);
+  }
+
+  async lookForOutsideChanges(): Promise<void> {
+    const version = await this.#turns.take(() => this.#control.version.get());
+    if (version === this.#version) return;
+    this.#version = version;
+    for (const topic of topics) this.#events.emit(topic);
+  }
+
+  // An open exclusive transaction on a side file is a lock that the system frees when its process dies.
+  claim(): void {
+    const lock = new Database(`${realpathSync(this.#path)}.lock`, { timeout: 1000 });
+    try {
+      lock.pragma("journal_mode = MEMORY");
+      lock.exec("BEGIN EXCLUSIVE");
+      this.#lock = lock;
+    } catch (error) {
+      lock.close();
+      if (!isBusy(error)) throw error;
+      throw new Error(`Another server is using ${this.#path}. Stop it, or set DATABASE_URL to another file.`);
+    }
+  }
+
+  async lead(): Promise<boolean> {
+    return true;
+  }
+
+  close(): Promise<void> {
+    return this.#turns.take(() => {
+      this.#connection.close();
+      this.#lock?.close();
+    });
+  }
+}
+
+function codeOf(error: unknown): string | undefined {
+  if (error instanceof Database.SqliteError) return error.code;
+  return error instanceof Error ? codeOf(error.cause) : undefined;
+}
+
+function isBusy(error: unknown): boolean {
+  return codeOf(error)?.startsWith("SQLITE_BUSY") ?? false;
+}
+
+function classified(error: unknown): unknown {
+  const code = codeOf(error);
+  if (!code) return error;
+  // Drizzle's own message quotes the query's values, which must stay out of the log.
+  const { message } = (error instanceof Database.SqliteError ? error : (error as Error).cause) as Error;
+  const ofTheWork = /^SQLITE_(CONSTRAINT|ERROR|MISMATCH|RANGE|TOOBIG)/.test(code);
+  return ofTheWork ? new Error(`${code}: ${message}`) : new StoreUnavailable(`${code}: ${message}`);
+}

@@ -1,0 +1,96 @@
+import { and, count, desc, eq, gt, inArray, max, type SQL } from "drizzle-orm";
+import { type Activity, type Entry, moveTypes } from "../../tasks/activity.ts";
+import type { Member } from "../../tasks/member.ts";
+import { only, Queries } from "./base.ts";
+import { memberOrNull } from "./task-rows.ts";
+
+export class ActivityQueries extends Queries {
+  /** Gives the line's number. There is one writer at a time, so the numbers are in commit order. */
+  async add(task: number, line: Activity, mail: number | null): Promise<number> {
+    const { activity } = this.tables;
+    this.session.touched.add("tasks");
+    const members = {
+      by: line.by?.id,
+      assignedTo: line.assignedTo.id,
+      takenFrom: line.takenFrom?.id,
+      turnOf: line.turnOf?.id,
+    };
+    const row = { task, mail, ...line, ...members };
+    const added = await this.prepared(activity, "add", row, (row) =>
+      this.db.insert(activity).values(row).returning({ seq: activity.seq }),
+    );
+    return only(added).seq;
+  }
+
+  /** The number of the latest change to any task. */
+  async head(): Promise<number> {
+    const { activity } = this.tables;
+    const latest = await this.prepared(activity, "head", {}, () =>
+      this.db.select({ seq: max(activity.seq) }).from(activity),
+    );
+    return only(latest).seq ?? 0;
+  }
+
+  async find(seq: number | null): Promise<Entry | undefined> {
+    const { activity } = this.tables;
+    return seq === null ? undefined : (await this.#where("find", { seq }, ({ seq }) => eq(activity.seq, seq)))[0];
+  }
+
+  of(task: number, after = 0): Promise<Entry[]> {
+    const { activity } = this.tables;
+    return this.#where("of", { task, after }, ({ task, after }) =>
+      and(eq(activity.task, task), gt(activity.seq, after)),
+    );
+  }
+
+  moves(task: number): Promise<Entry[]> {
+    const { activity } = this.tables;
+    return this.#where("moves", { task }, ({ task }) =>
+      and(eq(activity.task, task), inArray(activity.type, moveTypes)),
+    );
+  }
+
+  async lastBy(task: number, { id }: Member): Promise<Entry | undefined> {
+    const { activity } = this.tables;
+    const [last] = await this.prepared(activity, "last by", { task, id, limit: 1 }, ({ task, id, limit }) => {
+      const theirs = and(eq(activity.task, task), eq(activity.by, id));
+      return this.db
+        .select({ seq: activity.seq })
+        .from(activity)
+        .where(theirs)
+        .orderBy(desc(activity.seq))
+        .limit(limit);
+    });
+    return this.find(last?.seq ?? null);
+  }
+
+  async tasksMadeByMail({ id }: Member, after: Date): Promise<number> {
+    const { activity } = this.tables;
+    const made = and(
+      eq(activity.by, id),
+      gt(activity.at, after),
+      eq(activity.type, "created"),
+      eq(activity.via, "mail"),
+    );
+    return only(await this.db.select({ total: count() }).from(activity).where(made)).total;
+  }
+
+  async #where<Values extends object>(
+    name: string,
+    values: Values,
+    where: (slots: Values) => SQL | undefined,
+  ): Promise<Entry[]> {
+    const { activity } = this.tables;
+    const roster = await this.session.roster();
+    const rows = await this.prepared(activity, name, values, (slots) =>
+      this.db.select().from(activity).where(where(slots)).orderBy(activity.seq),
+    );
+    return rows.map((row) => ({
+      ...row,
+      by: memberOrNull(roster, row.by),
+      assignedTo: roster.byId(row.assignedTo),
+      takenFrom: memberOrNull(roster, row.takenFrom),
+      turnOf: memberOrNull(roster, row.turnOf),
+    }));
+  }
+}

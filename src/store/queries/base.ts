@@ -1,0 +1,69 @@
+import { getTableName } from "drizzle-orm";
+import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { Roster } from "../../tasks/roster.ts";
+import type { Tables } from "../schema/schema.ts";
+import { Each, type Preparable, type Statements } from "./statements.ts";
+
+export type Db = BetterSQLite3Database;
+
+/** `records` is whatever else a person may be looking at: fates, sent mail, members and the notebook. */
+export const topics = ["tasks", "inbox", "outbox", "records"] as const;
+export type Topic = (typeof topics)[number];
+
+/** What differs between the databases. Both are typed as SQLite, whose query builders PostgreSQL's mirror. */
+export type Dialect = {
+  tables: Tables;
+  /** The highest id that the table has given out, or 0. */
+  lastId(db: Db, table: string): Promise<number>;
+  setLastId(db: Db, table: string, id: number): Promise<void>;
+};
+
+/** What lasts from one transaction to the next. */
+export type Connection = { db: Db; dialect: Dialect; statements: Statements };
+
+type Session = Connection & { touched: Set<Topic>; roster: () => Promise<Roster> };
+
+/** A group of queries. They await drizzle's builders and never call `.get()` or `.all()`, which only SQLite has. */
+export class Queries {
+  // Every transaction makes all the groups, and a field that is only declared costs less to make.
+  declare protected readonly db: Db;
+  declare protected readonly tables: Tables;
+  declare protected readonly session: Session;
+
+  constructor(session: Session) {
+    this.db = session.db;
+    this.tables = session.dialect.tables;
+    this.session = session;
+  }
+
+  /** For a query that runs for every mail or request. `name` tells it from the others on its table. */
+  protected prepared<Values extends object, Result>(
+    table: SQLiteTable,
+    name: string,
+    values: Values,
+    write: (slots: Values) => Preparable<Result>,
+  ): PromiseLike<Result> {
+    return this.session.statements.run(`${getTableName(table)} ${name}`, table, values, write);
+  }
+
+  /** Inserts rows that all have the same fields and no nulls, in one statement. */
+  protected async insertAll<Table extends SQLiteTable>(table: Table, rows: Table["$inferInsert"][]): Promise<void> {
+    const [first] = rows as Record<string, unknown>[];
+    if (!first) return;
+    const columns = Object.keys(first).map((field) => {
+      return [field, new Each(rows.map((row: Record<string, unknown>) => row[field]))] as const;
+    });
+    await this.prepared(table, "insert all", Object.fromEntries(columns), (slots) => {
+      const rowAt = (at: number): object =>
+        Object.fromEntries(Object.entries(slots).map(([field, { items }]) => [field, items[at]]));
+      return this.db.insert<SQLiteTable>(table).values(rows.map((_, at) => rowAt(at)));
+    });
+  }
+}
+
+/** The row of a query that always gives exactly one. */
+export function only<Row>([row]: Row[]): Row {
+  if (row === undefined) throw new Error("A query that always gives a row gave none");
+  return row;
+}

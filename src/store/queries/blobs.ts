@@ -1,0 +1,51 @@
+import { and, eq, inArray, lte } from "drizzle-orm";
+import { Queries } from "./base.ts";
+import { Each } from "./statements.ts";
+
+export type Chunk = { blob: string; n: number; bytes: Buffer };
+
+export class BlobQueries extends Queries {
+  /** A blob is loose until `keep` is called in the transaction that refers to it. */
+  async write(pieces: Chunk[], now: Date): Promise<void> {
+    const { chunks, looseBlobs } = this.tables;
+    const begun = pieces.filter(({ n }) => n === 0).map(({ blob }) => ({ blob, since: now }));
+    await this.insertAll(looseBlobs, begun);
+    await this.insertAll(chunks, pieces);
+  }
+
+  async keep(blobs: string[]): Promise<void> {
+    const { looseBlobs } = this.tables;
+    if (blobs.length === 0) return;
+    const kept = await this.prepared(looseBlobs, "keep", { blob: new Each(blobs) }, ({ blob }) =>
+      this.db.delete(looseBlobs).where(inArray(looseBlobs.blob, blob.items)).returning({ blob: looseBlobs.blob }),
+    );
+    if (kept.length < blobs.length) throw new Error("A blob was cleared away before it could be kept");
+  }
+
+  async loosen(blob: string, since: Date): Promise<void> {
+    const { looseBlobs } = this.tables;
+    await this.db.insert(looseBlobs).values({ blob, since }).onConflictDoNothing();
+  }
+
+  /** The nth chunk of each of these blobs, by blob. */
+  async chunks(blobs: string[], n: number): Promise<Map<string, Buffer>> {
+    const { chunks } = this.tables;
+    const rows = await this.prepared(chunks, "nth", { blob: new Each(blobs), n }, ({ blob, n }) =>
+      this.db
+        .select()
+        .from(chunks)
+        .where(and(inArray(chunks.blob, blob.items), eq(chunks.n, n))),
+    );
+    return new Map(rows.map(({ blob, bytes }) => [blob, bytes]));
+  }
+
+  /** Deletes one blob that has been loose since `before`, and says whether there was one. */
+  async clearOne(before: Date): Promise<boolean> {
+    const { chunks, looseBlobs } = this.tables;
+    const [loose] = await this.db.select().from(looseBlobs).where(lte(looseBlobs.since, before)).limit(1);
+    if (!loose) return false;
+    await this.db.delete(chunks).where(eq(chunks.blob, loose.blob));
+    await this.db.delete(looseBlobs).where(eq(looseBlobs.blob, loose.blob));
+    return true;
+  }
+}

@@ -1,0 +1,42 @@
+import { randomBytes } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { Queries } from "./base.ts";
+
+export class FactQueries extends Queries {
+  /** As this transaction last read or wrote them. Every mail in a batch asks for the same few. */
+  readonly #known = new Map<string, string | undefined>();
+
+  async find(name: string): Promise<string | undefined> {
+    const { facts } = this.tables;
+    if (this.#known.has(name)) return this.#known.get(name);
+    const [fact] = await this.prepared(facts, "find", { name }, ({ name }) =>
+      this.db.select().from(facts).where(eq(facts.name, name)),
+    );
+    this.#known.set(name, fact?.value);
+    return fact?.value;
+  }
+
+  /** Gives the value. */
+  async set(name: string, value: string): Promise<string> {
+    const { facts } = this.tables;
+    await this.prepared(facts, "set", { name, value }, (row) =>
+      this.db
+        .insert(facts)
+        .values(row)
+        .onConflictDoUpdate({ target: facts.name, set: { value: row.value } }),
+    );
+    this.#known.set(name, value);
+    return value;
+  }
+
+  async remove(name: string): Promise<void> {
+    const { facts } = this.tables;
+    await this.db.delete(facts).where(eq(facts.name, name));
+    this.#known.delete(name);
+  }
+
+  /** What keys and file links are derived from. It is made at first use. */
+  async secret(): Promise<string> {
+    return (await this.find("secret")) ?? this.set("secret", randomBytes(32).toString("hex"));
+  }
+}

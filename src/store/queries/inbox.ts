@@ -1,0 +1,216 @@
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, lte, min, notInArray, or, sql } from "drizzle-orm";
+import type { Fate, Received } from "../../tasks/mail-record.ts";
+import type { Tables } from "../schema/schema.ts";
+import { only, Queries } from "./base.ts";
+import { FactQueries } from "./facts.ts";
+import { Each } from "./statements.ts";
+
+type Row = Tables["inbox"]["$inferSelect"];
+
+export type Pending = Received & { blob: string; deferredAt: Date | null };
+
+export type Settlement = Pick<Row, "reason"> & { fate: Fate } & Partial<
+    Pick<Row, "from" | "subject" | "date" | "member" | "task" | "fingerprint" | "messageId">
+  >;
+
+const HEAD = "latest fate";
+
+export class InboxQueries extends Queries {
+  readonly #facts = new FactQueries(this.session);
+
+  async add(rows: Pick<Row, "blob" | "digest" | "size" | "storedBytes" | "origin" | "arrivedAt">[]): Promise<void> {
+    const { inbox } = this.tables;
+    if (rows.length === 0) return;
+    this.session.touched.add("inbox");
+    await this.insertAll(inbox, rows);
+  }
+
+  async find(id: number | null): Promise<Received | undefined> {
+    const { inbox } = this.tables;
+    if (id === null) return undefined;
+    const [mail] = await this.prepared(inbox, "find", { id }, ({ id }) =>
+      this.db.select().from(inbox).where(eq(inbox.id, id)),
+    );
+    return mail;
+  }
+
+  async hasBytes(digest: string): Promise<boolean> {
+    const { inbox } = this.tables;
+    const found = await this.prepared(inbox, "has bytes", { digest, limit: 1 }, ({ digest, limit }) =>
+      this.db.select({ id: inbox.id }).from(inbox).where(eq(inbox.digest, digest)).limit(limit),
+    );
+    return found.length > 0;
+  }
+
+  /** The mail to apply next, in order of arrival. */
+  async next(now: Date, limit: number, besides: number[]): Promise<Pending[]> {
+    const { inbox } = this.tables;
+    const values = { retryAt: now, limit, id: new Each(besides) };
+    const rows = await this.prepared(inbox, "next", values, ({ retryAt, limit, id }) => {
+      const due = or(isNull(inbox.retryAt), lte(inbox.retryAt, retryAt));
+      // Mail with no fate has no seq, so the index on both gives it in the order of its id.
+      const ready = and(isNull(inbox.fate), isNull(inbox.seq), due, notInArray(inbox.id, id.items));
+      return this.db.select().from(inbox).where(ready).orderBy(inbox.id).limit(limit);
+    });
+    return rows.filter((row): row is Row & { blob: string } => row.blob !== null);
+  }
+
+  /** Whether any mail waits to be applied, other than those that are put off. */
+  async anyPending(): Promise<boolean> {
+    const { inbox } = this.tables;
+    const ready = and(isNull(inbox.fate), isNull(inbox.retryAt));
+    return (await this.db.select({ id: inbox.id }).from(inbox).where(ready).limit(1)).length > 0;
+  }
+
+  async deferredSenders(): Promise<(string | null)[]> {
+    const { inbox } = this.tables;
+    const rows = await this.db.selectDistinct({ from: inbox.from }).from(inbox).where(isNull(inbox.fate));
+    return rows.map(({ from }) => from);
+  }
+
+  async nextRetry(): Promise<Date | null> {
+    const { inbox } = this.tables;
+    return only(
+      await this.db
+        .select({ at: min(inbox.retryAt) })
+        .from(inbox)
+        .where(isNull(inbox.fate)),
+    ).at;
+  }
+
+  async countTry(ids: number[], step: 1 | -1): Promise<void> {
+    const { inbox } = this.tables;
+    if (ids.length === 0) return;
+    await this.prepared(inbox, "count try", { id: new Each(ids), step }, ({ id, step }) =>
+      this.db
+        .update(inbox)
+        .set({ tries: sql`${inbox.tries} + ${step}` })
+        .where(and(inArray(inbox.id, id.items), isNull(inbox.fate), sql`${inbox.tries} + ${step} >= 0`)),
+    );
+  }
+
+  async defer(
+    id: number,
+    deferral: Pick<Row, "from" | "subject" | "reason" | "retryAt" | "deferredAt">,
+  ): Promise<void> {
+    const { inbox } = this.tables;
+    await this.db
+      .update(inbox)
+      .set({ ...deferral, tries: 0 })
+      .where(eq(inbox.id, id));
+  }
+
+  /** When the sender's earliest deferred mail before `id` is tried again, if it has one. */
+  async deferredBefore(id: number, from: string): Promise<Date | null> {
+    const { inbox } = this.tables;
+    // Only mail with no fate has a retry time, and asking for one lets the small index of deferred mail answer.
+    const earliest = await this.prepared(inbox, "deferred before", { id, from }, ({ id, from }) =>
+      this.db
+        .select({ at: min(inbox.retryAt) })
+        .from(inbox)
+        .where(and(isNotNull(inbox.retryAt), eq(inbox.from, from), lt(inbox.id, id))),
+    );
+    return only(earliest).at;
+  }
+
+  async settle(id: number, settlement: Settlement): Promise<void> {
+    const { inbox } = this.tables;
+    this.session.touched.add("records");
+    const seq = await this.skipFates(1);
+    await this.prepared(inbox, "settle", { id, seq, retryAt: null, ...settlement }, ({ id, ...row }) =>
+      this.db.update(inbox).set(row).where(eq(inbox.id, id)),
+    );
+  }
+
+  /** Takes the mail's fate away, so that it is applied again. */
+  async requeue(id: number, vouchedBy: string | null): Promise<void> {
+    const { inbox } = this.tables;
+    this.session.touched.add("inbox");
+    const fresh = { fate: null, seq: null, reason: "", tries: 0, deferredAt: null, retryAt: null, fingerprint: null };
+    await this.db
+      .update(inbox)
+      .set({ ...fresh, vouchedBy })
+      .where(eq(inbox.id, id));
+  }
+
+  /** The number of the latest fate. It is kept apart, since a mail that is applied again gives its number up. */
+  async head(): Promise<number> {
+    return Number((await this.#facts.find(HEAD)) ?? 0);
+  }
+
+  /** Uses up the next `count` numbers of fates, and gives the last of them. */
+  async skipFates(count: number): Promise<number> {
+    const head = (await this.head()) + count;
+    await this.#facts.set(HEAD, `${head}`);
+    return head;
+  }
+
+  async original(fingerprint: string): Promise<Received | undefined> {
+    const { inbox } = this.tables;
+    const [mail] = await this.prepared(inbox, "original", { fingerprint, limit: 1 }, ({ fingerprint, limit }) =>
+      this.db.select().from(inbox).where(eq(inbox.fingerprint, fingerprint)).limit(limit),
+    );
+    return mail;
+  }
+
+  /** The task of each proven mail with one of these ids. */
+  async tasksOf(messageIds: string[]): Promise<{ messageId: string | null; task: number | null }[]> {
+    const { inbox } = this.tables;
+    if (messageIds.length === 0) return [];
+    return this.prepared(inbox, "tasks of", { messageId: new Each(messageIds) }, ({ messageId }) =>
+      this.db
+        .select({ messageId: inbox.messageId, task: inbox.task })
+        .from(inbox)
+        .where(and(inArray(inbox.messageId, messageId.items), isNotNull(inbox.task)))
+        .orderBy(desc(inbox.id)),
+    );
+  }
+
+  /** The task of the member's latest mail that arrived after that time and had one. */
+  async lastTaskOf(member: number, after: Date): Promise<number | null> {
+    const { inbox } = this.tables;
+    const where = and(eq(inbox.member, member), gt(inbox.arrivedAt, after), isNotNull(inbox.task));
+    const [last] = await this.db.select({ task: inbox.task }).from(inbox).where(where).orderBy(desc(inbox.id)).limit(1);
+    return last?.task ?? null;
+  }
+
+  /** In the order of their fates. */
+  async settled(fate: Fate | undefined, after: number, limit: number): Promise<Received[]> {
+    const { inbox } = this.tables;
+    const where = and(gt(inbox.seq, after), fate && eq(inbox.fate, fate));
+    return this.db.select().from(inbox).where(where).orderBy(inbox.seq).limit(limit);
+  }
+
+  async newest(fate: Fate | undefined, limit: number): Promise<Received[]> {
+    const { inbox } = this.tables;
+    return this.db
+      .select()
+      .from(inbox)
+      .where(fate && eq(inbox.fate, fate))
+      .orderBy(desc(inbox.id))
+      .limit(limit);
+  }
+
+  /** Stored mail that changed nothing: strangers' first, then oldest first. `bytes` is what it takes up. */
+  async prunable(): Promise<{ id: number; blob: string | null; bytes: number }[]> {
+    const { inbox } = this.tables;
+    const stored = and(inArray(inbox.fate, ["held", "failed", "automatic"]), isNotNull(inbox.blob));
+    const columns = { id: inbox.id, blob: inbox.blob, bytes: inbox.storedBytes };
+    return this.db.select(columns).from(inbox).where(stored).orderBy(isNotNull(inbox.member), inbox.id);
+  }
+
+  async explain(id: number, reason: string): Promise<void> {
+    const { inbox } = this.tables;
+    await this.db.update(inbox).set({ reason }).where(eq(inbox.id, id));
+  }
+
+  async remove(id: number): Promise<void> {
+    const { inbox } = this.tables;
+    await this.db.delete(inbox).where(eq(inbox.id, id));
+  }
+
+  async dropBlob(id: number): Promise<void> {
+    const { inbox } = this.tables;
+    await this.db.update(inbox).set({ blob: null }).where(eq(inbox.id, id));
+  }
+}

@@ -1,0 +1,218 @@
+import {
+  aliasedTable,
+  and,
+  count,
+  desc,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  lte,
+  min,
+  notExists,
+  notInArray,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { Queued, SendState } from "../../tasks/mail-record.ts";
+import type { NoticeKind } from "../../tasks/notice.ts";
+import type { Tables } from "../schema/schema.ts";
+import { only, Queries } from "./base.ts";
+import { Each } from "./statements.ts";
+
+type Row = Tables["outbox"]["$inferSelect"];
+
+/** Mail to one member. `task` null is mail about no task, and left out is mail about any. */
+export type Tally = {
+  member: number;
+  /** The default is mail. */
+  channel?: Queued["channel"];
+  task?: number | null;
+  kinds?: NoticeKind[];
+  byAgent?: true;
+  states?: SendState[];
+  after?: Date;
+  fromSeq?: number;
+  afterId?: number;
+};
+
+export class OutboxQueries extends Queries {
+  /** `keyOf` derives the mail's key from its id. */
+  async add(row: Tables["outbox"]["$inferInsert"], keyOf: (id: number) => string): Promise<void> {
+    const { outbox } = this.tables;
+    const { id } = only(
+      await this.prepared(outbox, "add", row, (row) => this.db.insert(outbox).values(row).returning({ id: outbox.id })),
+    );
+    await this.update(id, { key: keyOf(id) });
+    this.session.touched.add("outbox");
+  }
+
+  async update(id: number, values: Partial<Row>): Promise<void> {
+    this.session.touched.add(values.state === "queued" ? "outbox" : "records");
+    await this.#set(id, values);
+  }
+
+  /** Keeps other servers off a queued mail until then. */
+  lease(id: number, until: Date): Promise<void> {
+    return this.#set(id, { dueAt: until });
+  }
+
+  async #set(id: number, values: Partial<Row>): Promise<void> {
+    const { outbox } = this.tables;
+    await this.prepared(outbox, "set", { id, ...values }, ({ id, ...row }) =>
+      this.db.update(outbox).set(row).where(eq(outbox.id, id)),
+    );
+  }
+
+  async find(id: number): Promise<Queued | undefined> {
+    const { outbox } = this.tables;
+    const [row] = await this.prepared(outbox, "find", { id }, ({ id }) =>
+      this.db.select().from(outbox).where(eq(outbox.id, id)),
+    );
+    return row && keyed(row);
+  }
+
+  /** The mails with one of these keys or providers' ids, newest first. */
+  async issued(keys: string[], providerIds: string[]): Promise<Queued[]> {
+    const { outbox } = this.tables;
+    if (keys.length + providerIds.length === 0) return [];
+    const values = { key: new Each(keys), providerId: new Each(providerIds) };
+    const rows = await this.prepared(outbox, "issued", values, ({ key, providerId }) => {
+      const where = or(inArray(outbox.key, key.items), inArray(outbox.providerId, providerId.items));
+      return this.db.select().from(outbox).where(where).orderBy(desc(outbox.id));
+    });
+    return rows.map(keyed);
+  }
+
+  /** What may be sent now: the oldest queued mail of each thread. */
+  async sendable(now: Date, limit: number): Promise<Queued[]> {
+    const { outbox } = this.tables;
+    const rows = await this.prepared(outbox, "sendable", { dueAt: now, limit }, ({ dueAt, limit }) => {
+      const where = and(this.#firstInThread("mail"), lte(outbox.dueAt, dueAt));
+      return this.db.select().from(outbox).where(where).orderBy(outbox.id).limit(limit);
+    });
+    return rows.map(keyed);
+  }
+
+  /** For each member that is not `busy`, the oldest call of its webhook that is due. */
+  async dueCalls(now: Date, busy: number[]): Promise<Queued[]> {
+    const { outbox } = this.tables;
+    const rows = await this.prepared(
+      outbox,
+      "due calls",
+      { dueAt: now, member: new Each(busy) },
+      ({ dueAt, member }) => {
+        const due = and(
+          this.#firstInThread("webhook"),
+          lte(outbox.dueAt, dueAt),
+          notInArray(outbox.member, member.items),
+        );
+        const oldest = this.db
+          .select({ id: min(outbox.id) })
+          .from(outbox)
+          .where(due)
+          .groupBy(outbox.member);
+        return this.db.select().from(outbox).where(inArray(outbox.id, oldest));
+      },
+    );
+    return rows.map(keyed);
+  }
+
+  /** It reads the channel's whole queue. */
+  async nextDue(channel: Queued["channel"], busy: number[] = []): Promise<Date | null> {
+    const { outbox } = this.tables;
+    const earliest = await this.prepared(outbox, `next due ${channel}`, { member: new Each(busy) }, ({ member }) => {
+      const where = and(this.#firstInThread(channel), notInArray(outbox.member, member.items));
+      return this.db
+        .select({ at: min(outbox.dueAt) })
+        .from(outbox)
+        .where(where);
+    });
+    return only(earliest).at;
+  }
+
+  // Mail about no task belongs to no thread, and SQL's null equals nothing, so none of it waits for another.
+  #firstInThread(channel: Queued["channel"]): SQL | undefined {
+    const { outbox } = this.tables;
+    const earlier = aliasedTable(outbox, "earlier");
+    const inThread = and(eq(earlier.member, outbox.member), eq(earlier.task, outbox.task), lt(earlier.id, outbox.id));
+    const before = this.db
+      .select({ id: earlier.id })
+      .from(earlier)
+      .where(and(inThread, eq(earlier.channel, channel), eq(unindexed(earlier.state), "queued")));
+    return and(eq(outbox.state, "queued"), eq(outbox.channel, channel), notExists(before));
+  }
+
+  async count({ channel = "mail", kinds, states, after, ...tally }: Tally): Promise<number> {
+    const { outbox } = this.tables;
+    const values = {
+      channel,
+      kind: kinds && new Each(kinds),
+      state: states && new Each(states),
+      createdAt: after,
+      ...tally,
+    };
+    const counted = await this.prepared(outbox, "count", values, (slots) => {
+      const { member, channel, task, kind, byAgent, state, createdAt, fromSeq, afterId } = slots;
+      const where = and(
+        eq(outbox.member, member),
+        eq(outbox.channel, channel),
+        task === undefined ? undefined : task === null ? isNull(outbox.task) : eq(outbox.task, task),
+        kind && inArray(outbox.kind, kind.items),
+        byAgent && eq(outbox.byAgent, true),
+        state && inArray(unindexed(outbox.state), state.items),
+        createdAt && gt(outbox.createdAt, createdAt),
+        fromSeq === undefined ? undefined : gte(outbox.seq, fromSeq),
+        afterId === undefined ? undefined : gt(outbox.id, afterId),
+      );
+      return this.db.select({ total: count() }).from(outbox).where(where);
+    });
+    return only(counted).total;
+  }
+
+  /** The keys of the mails that were sent before this one in its thread, oldest first. */
+  async thread({ id, member, task }: Queued): Promise<string[]> {
+    const { outbox } = this.tables;
+    if (task === null) return [];
+    const rows = await this.prepared(outbox, "thread", { id, member, task }, ({ id, member, task }) => {
+      const before = and(
+        eq(outbox.member, member),
+        eq(outbox.task, task),
+        eq(outbox.channel, "mail"),
+        lt(outbox.id, id),
+        isNotNull(outbox.sentAt),
+      );
+      return this.db.select({ key: outbox.key }).from(outbox).where(before).orderBy(outbox.id);
+    });
+    return rows.flatMap(({ key }) => key ?? []);
+  }
+
+  /** Queues the task's mail that the brake held. */
+  async release(task: number, expiresAt: Date): Promise<void> {
+    const { outbox } = this.tables;
+    this.session.touched.add("outbox");
+    const waiting = and(eq(outbox.task, task), eq(outbox.state, "waiting"));
+    await this.db.update(outbox).set({ state: "queued", reason: "", expiresAt }).where(waiting);
+  }
+
+  async newest(state: SendState | undefined, limit: number): Promise<Queued[]> {
+    const { outbox } = this.tables;
+    const where = state && eq(outbox.state, state);
+    return (await this.db.select().from(outbox).where(where).orderBy(desc(outbox.id)).limit(limit)).map(keyed);
+  }
+}
+
+// A key is null only inside `add`, between the insert that gives the id and the update.
+function keyed(row: Row): Row & { key: string } {
+  return { ...row, key: row.key ?? "" };
+}
+
+// Keeps the planner on the index of one short thread. By state it would walk the whole queue for each row.
+function unindexed(state: SQLiteColumn): SQL {
+  return sql`(${state} || '')`;
+}

@@ -1,0 +1,199 @@
+import { and, count, desc, eq, exists, gt, gte, inArray, isNull, lt, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { Member } from "../../tasks/member.ts";
+import type { Cutoffs } from "../../tasks/rules/timers.ts";
+import type { Status } from "../../tasks/status.ts";
+import { parseTaskId, type Task } from "../../tasks/task.ts";
+import type { Cursor } from "../../tasks/wire/cursor.ts";
+import type { Tables } from "../schema/schema.ts";
+import { only, Queries } from "./base.ts";
+import { taskOf } from "./task-rows.ts";
+
+export type TaskFilter = { reader: Member; assignedTo?: Member; handedBy?: Member; status?: Status; q?: string };
+
+/** A filter and a cursor, with members as their ids. `own`: the reader asks for its own work. */
+type Check = Cursor & { reader: number; assignedTo?: number; handedBy?: number; own: boolean; status?: Status };
+
+export type HandoffFilter = {
+  from: Member;
+  to: Member;
+  /** Any of these. */
+  standings?: Pick<Task, "status" | "reason">[];
+  /** A task with no topic is found by its own id. */
+  topic?: string;
+  changedSince?: Date;
+};
+
+export class TaskSearches extends Queries {
+  /** Ordered by change, oldest first. */
+  async changed(filter: TaskFilter, { start, after, whole }: Cursor, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    const { reader, assignedTo, handedBy, status, q } = filter;
+    const own = assignedTo?.id === reader.id;
+    const check = {
+      reader: reader.id,
+      assignedTo: assignedTo?.id,
+      handedBy: handedBy?.id,
+      own,
+      status,
+      start,
+      after,
+      whole,
+      limit,
+    };
+    if (q) return this.#where(and(this.#answers(check), matching(tasks, q)), tasks.seq, limit);
+    const rows = await this.prepared(tasks, "changed", check, (check) =>
+      this.db.select().from(tasks).where(this.#answers(check)).orderBy(tasks.seq).limit(check.limit),
+    );
+    const roster = await this.session.roster();
+    return rows.map((row) => taskOf(row, roster));
+  }
+
+  #answers({ reader, assignedTo, handedBy, own, status, start, after, whole }: Check): SQL | undefined {
+    const { activity, tasks } = this.tables;
+    const isNew = gt(activity.seq, start);
+    const byAnother = or(isNull(activity.by), ne(activity.by, reader));
+    const takenAway = own ? this.#has(isNew, byAnother, eq(activity.takenFrom, reader)) : undefined;
+    return and(
+      gt(tasks.seq, after),
+      whole ? undefined : this.#has(isNew, or(byAnother, own ? eq(activity.forSelf, true) : undefined)),
+      // "+ 0" keeps the planner on the index of changes, where an empty check costs nothing however much one holds.
+      assignedTo ? or(sql`${tasks.assignedTo} + 0 = ${assignedTo}`, takenAway) : undefined,
+      handedBy
+        ? or(eq(tasks.askedBy, handedBy), this.#has(eq(activity.by, handedBy), eq(activity.handsOn, true)))
+        : undefined,
+      status && eq(tasks.status, status),
+    );
+  }
+
+  /** Whoever asked for, held or changed a task that has changed since `after`. `changed` finds those for no others. */
+  async involved(after: number): Promise<Set<number>> {
+    const { activity, tasks } = this.tables;
+    const rows = await this.prepared(tasks, "involved", { after }, ({ after }) =>
+      this.db
+        .selectDistinct({ asker: tasks.askedBy, holder: activity.assignedTo, author: activity.by })
+        .from(tasks)
+        .innerJoin(activity, eq(activity.task, tasks.id))
+        .where(gt(tasks.seq, after)),
+    );
+    return new Set(rows.flatMap(({ asker, holder, author }) => [asker, holder, author ?? asker]));
+  }
+
+  /** The latest change first, from below change number `before`. `total` counts every page. */
+  async handoffs(
+    { from, to, standings, topic, changedSince }: HandoffFilter,
+    before: number | undefined,
+    limit: number,
+  ): Promise<{ found: Task[]; total: number }> {
+    const { activity, tasks } = this.tables;
+    const stands = standings?.map(({ status, reason }) =>
+      and(eq(tasks.status, status), reason ? eq(tasks.reason, reason) : isNull(tasks.reason)),
+    );
+    const where = and(
+      or(eq(tasks.askedBy, from.id), this.#has(eq(activity.by, from.id), eq(activity.handsOn, true))),
+      this.#has(eq(activity.assignedTo, to.id)),
+      stands && or(sql`1 = 0`, ...stands),
+      topic ? or(eq(tasks.topic, topic), and(isNull(tasks.topic), eq(tasks.id, parseTaskId(topic) ?? 0))) : undefined,
+      changedSince && gte(tasks.updatedAt, changedSince),
+    );
+    const { total } = only(await this.db.select({ total: count() }).from(tasks).where(where));
+    const page = and(where, before === undefined ? undefined : lt(tasks.seq, before));
+    return { found: await this.#where(page, desc(tasks.seq), limit), total };
+  }
+
+  /** Every task that the member's removal changes. */
+  involving({ id }: Member): Promise<Task[]> {
+    const { tasks } = this.tables;
+    const working = and(unfinished(tasks), or(eq(tasks.assignedTo, id), eq(tasks.reviewer, id)));
+    return this.#where(or(working, eq(tasks.askedBy, id), eq(tasks.doer, id), eq(tasks.assignedTo, id)), tasks.id);
+  }
+
+  /** The member's unfinished tasks, longest held first. */
+  heldBy({ id }: Member, movedBefore?: Date, limit?: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    const where = and(eq(tasks.assignedTo, id), unfinished(tasks), movedBefore && lte(tasks.movedAt, movedBefore));
+    return this.#where(where, tasks.movedAt, limit);
+  }
+
+  /** Unfinished tasks, newest first: all of them, or those that the member holds, asked for or could take. */
+  unfinished(member: Member | null, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    const theirs = member ? or(eq(tasks.assignedTo, member.id), eq(tasks.askedBy, member.id), free(tasks)) : undefined;
+    const heldFirst = member ? sql`${tasks.assignedTo} = ${member.id} desc, ${desc(tasks.id)}` : desc(tasks.id);
+    return this.#where(and(unfinished(tasks), theirs), heldFirst, limit);
+  }
+
+  /** Tasks with these holders on which a timer may have run out, from id `after` on. */
+  timed(holders: Member[], { lapse, reminder, warning }: Cutoffs, after: number, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    const ranOut = or(
+      lte(tasks.clockAt, lapse),
+      reminder ? and(lte(tasks.clockAt, reminder), eq(tasks.answered, false), eq(tasks.reminded, false)) : undefined,
+      warning ? and(lte(tasks.clockAt, warning), eq(tasks.status, "in_progress"), eq(tasks.warned, false)) : undefined,
+    );
+    const held = inArray(
+      tasks.assignedTo,
+      holders.map(({ id }) => id),
+    );
+    return this.#where(
+      and(held, unfinished(tasks), sql`not ${free(tasks)}`, ranOut, sql`${tasks.id} + 0 > ${after}`),
+      sql`${tasks.id} + 0`,
+      limit,
+    );
+  }
+
+  due(now: Date, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    return this.#where(lte(tasks.dueAt, now), tasks.dueAt, limit);
+  }
+
+  /** Tasks whose turn is due to pass, from id `after` on. */
+  quiet(now: Date, after: number, limit: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    return this.#where(and(lte(tasks.passAt, now), sql`${tasks.id} + 0 > ${after}`), sql`${tasks.id} + 0`, limit);
+  }
+
+  /** How many of the member's unfinished tasks it has been told of. A free task is no work of its own. */
+  async cardsOut({ id }: Member, besides = 0): Promise<number> {
+    const { tasks } = this.tables;
+    const held = and(eq(tasks.assignedTo, id), ne(tasks.id, besides), unfinished(tasks));
+    const out = and(held, sql`not ${free(tasks)}`, eq(tasks.cardWaits, false));
+    return only(await this.db.select({ total: count() }).from(tasks).where(out)).total;
+  }
+
+  /** The tasks whose cards wait for the member, in the order in which they came to it. */
+  cardsWaiting({ id }: Member, limit?: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    return this.#where(and(eq(tasks.assignedTo, id), sql`${tasks.cardWaits}`), tasks.turn, limit);
+  }
+
+  #has(...conditions: (SQL | undefined)[]): SQL {
+    const { activity, tasks } = this.tables;
+    const where = and(eq(activity.task, tasks.id), ...conditions);
+    return exists(this.db.select({ seq: activity.seq }).from(activity).where(where));
+  }
+
+  async #where(where: SQL | undefined, order: SQL | SQLiteColumn, limit?: number): Promise<Task[]> {
+    const { tasks } = this.tables;
+    const roster = await this.session.roster();
+    const query = this.db.select().from(tasks).where(where).orderBy(order);
+    const rows = await (limit === undefined ? query : query.limit(limit));
+    return rows.map((row) => taskOf(row, roster));
+  }
+}
+
+export function matching(tasks: Tables["tasks"], words: string): SQL | undefined {
+  const id = parseTaskId(words);
+  if (id !== null) return eq(tasks.id, id);
+  const text = sql`lower(${tasks.title} || ' ' || ${tasks.note})`;
+  const patterns = words.split(/[\s\p{Cc}]+/u).map((word) => `%${word.replace(/[!%_]/g, "!$&")}%`);
+  return and(...patterns.map((pattern) => sql`${text} like lower(${pattern}) escape '!'`));
+}
+
+function unfinished(tasks: Tables["tasks"]): SQL {
+  return inArray(tasks.status, ["open", "in_progress", "need_review", "blocked"]);
+}
+
+function free(tasks: Tables["tasks"]): SQL | undefined {
+  return and(eq(tasks.status, "open"), eq(tasks.assignedTo, tasks.askedBy));
+}

@@ -1,0 +1,304 @@
+import { sql } from "drizzle-orm";
+import type { ActivityType, Via } from "../../tasks/activity.ts";
+import type { Brief, BriefField } from "../../tasks/brief.ts";
+import type { Fate, Queued, Received, SendState } from "../../tasks/mail-record.ts";
+import type { Member, Role } from "../../tasks/member.ts";
+import type { NoticeKind, Occasion } from "../../tasks/notice.ts";
+import type { Report } from "../../tasks/report.ts";
+import type { Reason, Status, Verdict } from "../../tasks/status.ts";
+import type { FileRef, Material, Replied } from "../../tasks/task.ts";
+
+import type { Kit } from "./sqlite-kit.ts";
+
+export type Tables = ReturnType<typeof defineTables>;
+
+/** One schema for both databases. Drizzle works out each row's type from these calls, so results are left to inference. */
+export function defineTables(kit: Kit) {
+  const { table, index, uniqueIndex, primaryKey, serial, integer, text, time, flag, flagOrNull, json, bytes } = kit;
+  const member = (name: string) => integer(name).references(() => members.id);
+  const task = (name: string) => integer(name).references(() => tasks.id);
+
+  /** Single values: the secret that keys are derived from, and when each mailbox was first read. */
+  const facts = table("facts", {
+    name: text("name").primaryKey(),
+    value: text("value").notNull(),
+  });
+
+  const members = table(
+    "members",
+    {
+      id: serial("id"),
+      name: text("name").notNull(),
+      role: text("role").$type<Role>().notNull(),
+      emails: json<string[]>("emails").notNull(),
+      tokenHash: text("token_hash").unique(),
+      takesWorkFrom: json<number[]>("takes_work_from"),
+      requires: json<BriefField[]>("requires").notNull(),
+      defaultAssignee: integer("default_assignee"),
+      webhook: json<NonNullable<Member["webhook"]>>("webhook"),
+      wakeOnTake: flag("wake_on_take"),
+      unsigned: flag("unsigned"),
+      removed: flag("removed"),
+      plain: flagOrNull("plain"),
+      atOnce: integer("at_once"),
+    },
+    (row) => [uniqueIndex("members_name").on(row.name).where(sql`not removed`)],
+  );
+
+  /** What lets a person onto the board: a session, or a one-time link that opens one. */
+  const passes = table("passes", {
+    hash: text("hash").primaryKey(),
+    kind: text("kind").$type<"session" | "link">().notNull(),
+    member: member("member").notNull(),
+    expiresAt: time("expires_at").notNull(),
+  });
+
+  const tasks = table(
+    "tasks",
+    {
+      id: serial("id"),
+      status: text("status").$type<Status>().notNull(),
+      reason: text("reason").$type<Reason>(),
+      askedBy: member("asked_by").notNull(),
+      assignedTo: member("assigned_to").notNull(),
+      assignedBy: member("assigned_by"),
+      doer: member("doer"),
+      reviewer: member("reviewer"),
+      movedBy: member("moved_by"),
+      parent: integer("parent"),
+      source: integer("source"),
+      seq: integer("seq").notNull(),
+      turn: integer("turn").notNull(),
+      createdAt: time("created_at").notNull(),
+      updatedAt: time("updated_at").notNull(),
+      movedAt: time("moved_at").notNull(),
+      clockAt: time("clock_at"),
+      dueAt: time("due_at"),
+      answered: flag("answered"),
+      reminded: flag("reminded"),
+      warned: flag("warned"),
+      takenFree: flag("taken_free"),
+      passedOver: json<number[]>("passed_over").notNull(),
+      watchers: json<number[]>("watchers").notNull(),
+      topic: text("topic"),
+      title: text("title").notNull(),
+      note: text("note").notNull(),
+      brief: json<Brief>("brief").notNull(),
+      files: json<FileRef[]>("files").notNull(),
+      request: text("request"),
+      rulings:
+        json<{ decision: Verdict; by: number; at: number; request: string; note: string }[]>("rulings").notNull(),
+      report: json<{ by: number; body: Report }>("report"),
+      material: json<Material[]>("material").notNull(),
+      replied: json<Replied>("replied"),
+      passAt: time("pass_at"),
+      provisional: flag("provisional"),
+      turnsPassed: integer("turns_passed").notNull().default(0),
+      cardWaits: flag("card_waits"),
+    },
+    (row) => [
+      index("tasks_seq").on(row.seq),
+      // With the last two, approvals and free tasks are told from the rest without reading a row.
+      index("tasks_holder").on(row.assignedTo, row.status, row.seq, row.reason, row.askedBy),
+      index("tasks_status").on(row.status, row.seq),
+      index("tasks_parent").on(row.parent).where(sql`parent is not null`),
+      index("tasks_clock").on(row.clockAt).where(sql`clock_at is not null`),
+      index("tasks_due").on(row.dueAt).where(sql`due_at is not null`),
+      index("tasks_pass").on(row.passAt).where(sql`pass_at is not null`),
+      index("tasks_card_waits").on(row.assignedTo, row.turn).where(sql`card_waits`),
+    ],
+  );
+
+  const activity = table(
+    "activity",
+    {
+      seq: serial("seq"),
+      task: task("task").notNull(),
+      type: text("type").$type<ActivityType>().notNull(),
+      by: member("by"),
+      at: time("at").notNull(),
+      via: text("via").$type<Via>().notNull(),
+      mail: integer("mail"),
+      status: text("status").$type<Status>().notNull(),
+      reason: text("reason").$type<Reason>(),
+      assignedTo: member("assigned_to").notNull(),
+      takenFrom: member("taken_from"),
+      decision: text("decision").$type<Verdict>(),
+      handsOn: flag("hands_on"),
+      forSelf: flag("for_self"),
+      note: text("note").notNull(),
+      report: json<Report>("report"),
+      files: json<FileRef[]>("files").notNull(),
+      material: json<Material[]>("material").notNull(),
+      heldBack: flag("held_back"),
+      turnOf: member("turn_of"),
+    },
+    (row) => [index("activity_task").on(row.task, row.seq), index("activity_by").on(row.by, row.at)],
+  );
+
+  const notebook = table(
+    "notebook",
+    {
+      id: serial("id"),
+      topic: text("topic").notNull(),
+      text: text("text").notNull(),
+      by: member("by").notNull(),
+      at: time("at").notNull(),
+      task: task("task"),
+      struckBy: member("struck_by"),
+    },
+    (row) => [index("notebook_topic").on(row.topic, row.id)],
+  );
+
+  /** Raw mail and files, in pieces small enough that no single write holds up the others. */
+  const chunks = table(
+    "chunks",
+    {
+      blob: text("blob").notNull(),
+      n: integer("n").notNull(),
+      bytes: bytes("bytes").notNull(),
+    },
+    (row) => [primaryKey({ columns: [row.blob, row.n] })],
+  );
+
+  /** Blobs that nothing refers to: not yet, or no longer. */
+  const looseBlobs = table("loose_blobs", {
+    blob: text("blob").primaryKey(),
+    since: time("since").notNull(),
+  });
+
+  /** A file's id is also the id of its blob. */
+  const files = table("files", {
+    id: text("id").primaryKey(),
+    name: text("name").notNull(),
+    type: text("type").notNull(),
+    size: integer("size").notNull(),
+    by: member("by").notNull(),
+    at: time("at").notNull(),
+  });
+
+  const positions = table(
+    "positions",
+    {
+      mailbox: text("mailbox").notNull(),
+      folder: text("folder").notNull(),
+      uidValidity: text("uid_validity").notNull(),
+      uid: integer("uid").notNull(),
+      rescanTo: integer("rescan_to").notNull(),
+    },
+    (row) => [primaryKey({ columns: [row.mailbox, row.folder] })],
+  );
+
+  const inbox = table(
+    "inbox",
+    {
+      id: serial("id"),
+      blob: text("blob"),
+      digest: text("digest").notNull(),
+      size: integer("size").notNull(),
+      /** Less than `size` where only the headers of an oversized mail were fetched. */
+      storedBytes: integer("stored_bytes").notNull(),
+      origin: text("origin").$type<Received["origin"]>().notNull(),
+      arrivedAt: time("arrived_at").notNull(),
+      tries: integer("tries").notNull().default(0),
+      deferredAt: time("deferred_at"),
+      retryAt: time("retry_at"),
+      vouchedBy: text("vouched_by"),
+      fate: text("fate").$type<Fate>(),
+      reason: text("reason").notNull().default(""),
+      seq: integer("seq"),
+      from: text("from_address"),
+      subject: text("subject").notNull().default(""),
+      date: time("date"),
+      member: member("member"),
+      task: task("task"),
+      /** These two are set for proven mail only, so a forgery can neither pre-empt a real mail nor join a thread. */
+      fingerprint: text("fingerprint"),
+      messageId: text("message_id"),
+    },
+    (row) => [
+      index("inbox_digest").on(row.digest),
+      index("inbox_seq").on(row.seq),
+      index("inbox_fate").on(row.fate, row.seq),
+      index("inbox_fingerprint").on(row.fingerprint),
+      index("inbox_member").on(row.member, row.arrivedAt),
+      index("inbox_message_id").on(row.messageId),
+      index("inbox_deferred").on(row.retryAt).where(sql`retry_at is not null`),
+    ],
+  );
+
+  const outbox = table(
+    "outbox",
+    {
+      id: serial("id"),
+      channel: text("channel").$type<Queued["channel"]>().notNull(),
+      kind: text("kind").$type<NoticeKind>().notNull(),
+      member: member("member").notNull(),
+      task: task("task"),
+      seq: integer("seq"),
+      key: text("key").unique(),
+      providerId: text("provider_id"),
+      state: text("state").$type<SendState>().notNull(),
+      reason: text("reason").notNull().default(""),
+      tries: integer("tries").notNull().default(0),
+      byAgent: flag("by_agent"),
+      linksOnly: flag("links_only"),
+      spent: flag("spent"),
+      createdAt: time("created_at").notNull(),
+      dueAt: time("due_at").notNull(),
+      expiresAt: time("expires_at").notNull(),
+      sentAt: time("sent_at"),
+      occasion: json<Occasion>("occasion").notNull(),
+      answers: json<NonNullable<Queued["answers"]>>("answers"),
+      copy: json<NonNullable<Queued["copy"]>>("copy"),
+    },
+    (row) => [
+      index("outbox_state").on(row.state, row.channel, row.id),
+      index("outbox_thread").on(row.member, row.task, row.id),
+      index("outbox_task").on(row.task, row.state),
+      index("outbox_provider_id").on(row.providerId).where(sql`provider_id is not null`),
+    ],
+  );
+
+  /** The brake on one agent, for its mails about one task or for its tasks or queries by mail. */
+  const brakes = table(
+    "brakes",
+    {
+      scope: text("scope").notNull(),
+      member: member("member").notNull(),
+      engaged: flag("engaged"),
+      /** Counting starts again from here. */
+      liftedAt: time("lifted_at"),
+    },
+    (row) => [primaryKey({ columns: [row.scope, row.member] })],
+  );
+
+  const idempotency = table(
+    "idempotency",
+    {
+      member: member("member").notNull(),
+      key: text("key").notNull(),
+      request: text("request").notNull(),
+      at: time("at").notNull(),
+      answer: json<unknown>("answer").notNull(),
+    },
+    (row) => [primaryKey({ columns: [row.member, row.key] }), index("idempotency_at").on(row.at)],
+  );
+
+  return {
+    facts,
+    members,
+    passes,
+    tasks,
+    activity,
+    notebook,
+    chunks,
+    looseBlobs,
+    files,
+    positions,
+    inbox,
+    outbox,
+    brakes,
+    idempotency,
+  };
+}

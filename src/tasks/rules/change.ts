@@ -1,0 +1,69 @@
+import type { Activity, ActivityType, Via, Words } from "../activity.ts";
+import { getsMail, is, type Member } from "../member.ts";
+import type { Notice } from "../notice.ts";
+import type { Refused } from "../refusal.ts";
+import type { Roster } from "../roster.ts";
+import type { Task } from "../task.ts";
+
+/** What a rule may know beyond the task. `ancestors` are its parent, then that one's parent, and so on. */
+export type Context = { now: Date; via: Via; roster: Roster; ancestors: Task[] };
+
+export type Change = { task: Task; activity: Activity; tell: Notice[] };
+
+/** `unchanged`: what was asked for already holds. */
+export type Decision = Change | { unchanged: Task } | Refused;
+
+type Signing = { type: ActivityType; by: Member | null } & Words & Partial<Pick<Activity, Flag>>;
+type Flag = "material" | "decision" | "handsOn" | "forSelf" | "heldBack" | "turnOf";
+
+/** Every change to a task is made here, so none goes without its signed line. */
+export function sign(before: Task, after: Task, line: Signing, tell: Notice[], { now, via }: Context): Change {
+  const { type, by, note = "", report = null, files = [], decision = null, handsOn = false, forSelf = false } = line;
+  const { material = [], heldBack = false, turnOf = null } = line;
+  const anotherActs = by !== null && !is(by, after.doer) && type !== "automatic" && type !== "subtask";
+  const worksOnIt = [before.assignedTo, before.doer, after.doer].some((member) => is(member, by));
+  const known = new Set(after.files.map((file) => file.id));
+  const task: Task = {
+    ...after,
+    updatedAt: now,
+    provisional: after.provisional && !anotherActs,
+    files: [...after.files, ...files.filter((file) => !known.has(file.id))],
+    material: [...after.material, ...material],
+    // A bystander's report stays in the activity, and does not take the place of the doer's on cards.
+    report: report && by && worksOnIt ? { by, body: report } : after.report,
+  };
+  const { status, reason, assignedTo } = task;
+  const takenFrom = is(before.assignedTo, assignedTo) ? null : before.assignedTo;
+  const activity = { type, by, at: now, via, status, reason, assignedTo, takenFrom, note, report, files };
+  return { task, activity: { material, decision, handsOn, forSelf, heldBack, turnOf, ...activity }, tell };
+}
+
+/** Starts the turn of whoever holds the task after a move by `by`. */
+export function newTurn(before: Task | null, after: Task, by: Member | null, now: Date): Task {
+  const holder = after.assignedTo;
+  const answered = is(holder, by);
+  const waitsForCard = !answered && getsMail(holder);
+  const done = after.status === "done";
+  const keepsHolder = answered && is(before?.assignedTo, holder);
+  return {
+    ...after,
+    assignedBy: done || keepsHolder ? after.assignedBy : by,
+    movedBy: by,
+    movedAt: now,
+    passedOver: by ? [] : after.passedOver,
+    clockAt: done || waitsForCard ? null : now,
+    answered,
+    reminded: false,
+    warned: false,
+    replied: null,
+    passAt: null,
+    provisional: false,
+    turnsPassed: by && !answered ? 0 : after.turnsPassed,
+    cardWaits: false,
+  };
+}
+
+/** Any word from the holder renews its claim. No time runs for a task whose card still waits. */
+export function renewed(task: Task, now: Date): Task {
+  return task.cardWaits ? task : { ...task, clockAt: now, warned: false };
+}

@@ -1,0 +1,39 @@
+import type { Brief } from "../brief.ts";
+import { distinct, isPerson, type Member } from "../member.ts";
+import { refuse } from "../refusal.ts";
+import { mayStepIn, type Task, taskId } from "../task.ts";
+import { type Context, type Decision, sign } from "./change.ts";
+import { checkBrief, checkGivers } from "./permission.ts";
+
+export type Edit = Pick<Task, "title" | "note" | "brief">;
+
+/** Only the asker or a person edits, so authority and constraints cannot be loosened by whoever holds the task. */
+export function edit(task: Task, actor: Member, next: Edit, context: Context): Decision {
+  if (!mayStepIn(task, actor)) {
+    return refuse(
+      "forbidden",
+      `Only ${task.askedBy.name}, who asked for ${taskId(task.id)}, or a person can edit it. Add a note instead.`,
+    );
+  }
+  const changed = changedFields(task, next);
+  if (changed.length === 0) return { unchanged: task };
+  const dueAt = next.brief.due === task.brief.due ? task.dueAt : next.brief.due ? new Date(next.brief.due) : null;
+  const after = { ...task, ...next, dueAt };
+  const [doer] = distinct([task.status === "done" ? null : task.doer], task.askedBy);
+  if (doer) {
+    // An edit is new instructions, and must not remove what the doer was promised.
+    const barred = isPerson(actor) ? null : checkGivers(after, doer, actor, context);
+    const refused = barred ?? (checkBrief(task, doer, context) ? null : checkBrief(after, doer, context));
+    if (refused) return refused;
+  }
+  const listeners = task.status === "done" ? [] : distinct([task.assignedTo], actor);
+  const tell = listeners.map((to) => ({ to, kind: "edit" }) as const);
+  return sign(task, after, { type: "edit", by: actor, note: `Changed ${changed.join(", ")}.` }, tell, context);
+}
+
+function changedFields(task: Task, next: Edit): string[] {
+  const before = { title: task.title, note: task.note, ...task.brief };
+  const after = { title: next.title, note: next.note, ...next.brief };
+  const fields = Object.keys({ ...before, ...after }) as (keyof Brief | "title" | "note")[];
+  return fields.filter((field) => JSON.stringify(before[field]) !== JSON.stringify(after[field]));
+}

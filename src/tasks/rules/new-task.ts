@@ -1,0 +1,83 @@
+import { limits } from "../../limits.ts";
+import type { Brief } from "../brief.ts";
+import { distinct, is, type Member } from "../member.ts";
+import { type Refused, refuse } from "../refusal.ts";
+import { type FileRef, type Material, standing, type Task, taskId } from "../task.ts";
+import { type Change, type Context, newTurn, sign } from "./change.ts";
+import { checkBrief, checkGivers, mayAddSubtask } from "./permission.ts";
+
+export type Draft = {
+  title: string;
+  note: string;
+  assignTo: Member | null;
+  brief: Brief;
+  material: Material[];
+  files: FileRef[];
+  watchers: Member[];
+  topic: string | null;
+  source: number | null;
+};
+
+/** Adding a task is the handoff. Its parent, if it has one, is the first of the context's ancestors. */
+export function newTask(draft: Draft, asker: Member, context: Context): Change | Refused {
+  const { now, ancestors } = context;
+  const [parent] = ancestors;
+  const { assignTo, files, ...fields } = draft;
+  const holder = assignTo ?? asker;
+  const handed = !is(holder, asker);
+  const blank: Task = {
+    ...fields,
+    id: 0,
+    status: "open",
+    reason: null,
+    askedBy: asker,
+    assignedTo: holder,
+    assignedBy: asker,
+    doer: handed ? holder : null,
+    reviewer: null,
+    movedBy: asker,
+    files: [],
+    parent: parent?.id ?? null,
+    watchers: distinct(draft.watchers, asker),
+    topic: draft.topic ?? parent?.topic ?? null,
+    report: null,
+    request: null,
+    rulings: [],
+    takenFree: false,
+    passedOver: [],
+    createdAt: now,
+    updatedAt: now,
+    movedAt: now,
+    seq: 0,
+    turn: 0,
+    clockAt: null,
+    answered: false,
+    reminded: false,
+    warned: false,
+    replied: null,
+    passAt: null,
+    provisional: false,
+    turnsPassed: 0,
+    cardWaits: false,
+    dueAt: draft.brief.due ? new Date(draft.brief.due) : null,
+  };
+  const task = newTurn(null, blank, asker, now);
+  const refused =
+    (parent && checkParent(parent, asker, ancestors.length)) ??
+    (handed ? (checkGivers(task, holder, asker, context) ?? checkBrief(task, holder, context)) : null);
+  if (refused) return refused;
+  const line = { type: "created", by: asker, note: draft.note, files, handsOn: handed, forSelf: !handed } as const;
+  return sign(task, task, line, handed ? [{ to: holder, kind: "card" }] : [], context);
+}
+
+function checkParent(parent: Task, asker: Member, depth: number): Refused | null {
+  if (!mayAddSubtask(parent, asker)) {
+    return refuse(
+      "forbidden",
+      `Only the holder, doer or asker of ${taskId(parent.id)}, or a person, can add a subtask to it.`,
+    );
+  }
+  if (parent.status === "done") return refuse("invalid", `${standing(parent)}, so it takes no more subtasks.`);
+  if (depth > limits.subtaskDepth) return refuse("invalid", `Subtasks nest at most ${limits.subtaskDepth} deep.`);
+  return null;
+}

@@ -1,0 +1,62 @@
+import { limits } from "../../limits.ts";
+import type { Words } from "../activity.ts";
+import { distinct, is, type Member, takesWorkFrom } from "../member.ts";
+import { type Material, type Task, taskId } from "../task.ts";
+import { cut, quoted } from "../text.ts";
+import { type Change, type Context, renewed, sign } from "./change.ts";
+import { toldOfNote } from "./who-is-told.ts";
+
+/** Any member may add a note to any task. */
+export function addNote(task: Task, author: Member, words: Words, context: Context, material: Material[] = []): Change {
+  const claims = task.status === "in_progress" && is(author, task.assignedTo);
+  const after = claims ? renewed(task, context.now) : task;
+  const { note, report, files } = words;
+  const line = { type: "note", by: author, note, report, files, material } as const;
+  return sign(task, after, line, toldOfNote(task, author, words, context), context);
+}
+
+/** The note is mailed to nobody now. Its words go with the task's next move. */
+export function heldBack(change: Change): Change {
+  // A report's open questions go to a person whom the next move may not reach.
+  const tell = change.tell.filter(({ kind }) => kind === "questions");
+  return { ...change, activity: { ...change.activity, heldBack: true }, tell };
+}
+
+/** An away reply or a runtime's notice is kept, but renews no claim and is mailed to nobody. */
+export function addAutomaticNote(task: Task, author: Member, { note, files }: Words, context: Context): Change {
+  return sign(task, task, { type: "automatic", by: author, note, files }, [], context);
+}
+
+/** A reply that may be about another task is kept in the activity alone. Only a lapse puts its words and files on a card. */
+export function noteMisplaced(task: Task, author: Member, ids: string, words: Words, context: Context): Change {
+  const lead = `A reply from ${author.name} could be about ${ids}, so it moved nothing.`;
+  const note = cut(`${lead}\n${quoted(words.note ?? "")}`.trim(), limits.noteLength);
+  const change = sign(task, task, { type: "note", by: null, note, heldBack: true }, [], context);
+  return { ...change, activity: { ...change.activity, files: words.files ?? [] } };
+}
+
+/** The end of a subtask is recorded on its parent, whose holder is told. */
+export function noteSubtaskEnd(parent: Task, ending: Change, context: Context): Change {
+  const { task, activity } = ending;
+  const end = task.reason === "cancelled" ? "was cancelled" : "is done";
+  const holder = parent.assignedTo;
+  const welcome = is(holder, task.askedBy) || !activity.by || takesWorkFrom(holder, activity.by);
+  const note = [`Subtask ${taskId(task.id)} (${task.title}) ${end}.`, welcome && activity.note]
+    .filter(Boolean)
+    .join("\n");
+  const listeners = parent.status === "done" ? [] : distinct([holder], activity.by);
+  const tell = listeners.map((to) => ({ to, kind: "subtask" }) as const);
+  return sign(parent, parent, { type: "subtask", by: activity.by, note }, tell, context);
+}
+
+/** It is a line in the activity too, so that members who check over HTTP hear of it. */
+export function duePassed(task: Task, context: Context): Change {
+  const tell = distinct([task.assignedTo, task.askedBy]).map((to) => ({ to, kind: "due" }) as const);
+  return sign(
+    task,
+    { ...task, dueAt: null },
+    { type: "note", by: null, note: "The due date has passed." },
+    tell,
+    context,
+  );
+}

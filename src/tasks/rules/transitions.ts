@@ -1,0 +1,220 @@
+// The transition table. The first row that matches applies.
+
+import type { Words } from "../activity.ts";
+import { is, isPerson, type Member } from "../member.ts";
+import { type Refused, refuse } from "../refusal.ts";
+import { type GivenReason, type Status, statuses } from "../status.ts";
+import { isFree, mayStepIn, standing, type Task, taskId } from "../task.ts";
+import type { Context } from "./change.ts";
+import { nearestPeople } from "./permission.ts";
+
+export type StatusChange = Words & { status: Status; reason?: GivenReason; assignTo?: Member };
+
+export type Attempt = { task: Task; actor: Member; change: StatusChange; context: Context };
+
+export type Move = {
+  name: "claim" | "progress" | "answer" | "hand_back" | "hand_on" | "close";
+  sets: Partial<Task> & Pick<Task, "status" | "assignedTo">;
+  /** What the note must say, if the move needs one. */
+  note?: string;
+  /** The member who is given work or a review by this move, and so must be willing to take it. */
+  gives?: Member;
+};
+
+type Row = {
+  from: readonly Status[];
+  who: (task: Task, actor: Member) => boolean;
+  sets: readonly Status[];
+  when?: (change: StatusChange) => boolean;
+  move: (attempt: Attempt) => Move | Refused;
+};
+
+const holder: Row["who"] = (task, actor) => is(actor, task.assignedTo);
+const holderOrAnyoneIfFree: Row["who"] = (task, actor) => holder(task, actor) || isFree(task);
+const doer: Row["who"] = (task, actor) => is(actor, task.doer);
+
+const named = (change: StatusChange): boolean => change.assignTo !== undefined;
+const noReason = (change: StatusChange): boolean => change.reason === undefined;
+const noApproval = (change: StatusChange): boolean => change.reason !== "approval";
+
+const working = ["open", "in_progress"] as const;
+const returned = ["need_review", "blocked"] as const;
+
+const table: Row[] = [
+  { from: ["open"], who: holderOrAnyoneIfFree, sets: ["in_progress"], move: claim },
+  { from: ["in_progress"], who: holder, sets: ["in_progress"], move: progress },
+  { from: working, who: holderOrAnyoneIfFree, sets: ["done"], when: noReason, move: finish },
+  { from: working, who: holderOrAnyoneIfFree, sets: ["need_review"], move: sendForReview },
+  { from: working, who: holderOrAnyoneIfFree, sets: ["blocked"], move: block },
+  { from: returned, who: holder, sets: ["done"], when: noReason, move: close },
+  { from: returned, who: holder, sets: ["in_progress"], move: handBack },
+  { from: ["need_review"], who: holder, sets: ["blocked"], when: noApproval, move: stepAside },
+  { from: ["need_review"], who: holder, sets: ["open", "need_review"], when: named, move: stepAside },
+  { from: ["blocked"], who: doer, sets: ["in_progress"], move: claim },
+  { from: ["blocked"], who: doer, sets: ["need_review"], move: sendForReview },
+  { from: ["blocked"], who: doer, sets: ["done"], when: noReason, move: finish },
+  // A doer that lapsed may still say that it is stuck, declines, or needs an approval.
+  { from: ["blocked"], who: doer, sets: ["blocked"], move: block },
+  { from: [...working, "blocked"], who: holder, sets: ["open"], when: named, move: handOn },
+  { from: statuses, who: mayStepIn, sets: ["open"], move: reassign },
+  { from: statuses, who: mayStepIn, sets: ["done"], move: close },
+];
+
+export function findMove(attempt: Attempt): Move | Refused {
+  const { task, actor, change } = attempt;
+  const fitting = table.filter(
+    (row) => row.from.includes(task.status) && row.sets.includes(change.status) && (row.when?.(change) ?? true),
+  );
+  const row = fitting.find(({ who }) => who(task, actor));
+  return row ? row.move(attempt) : noRow(attempt, fitting.length > 0);
+}
+
+function noRow({ task, actor, change }: Attempt, othersMay: boolean): Refused {
+  const now = standing(task, actor);
+  if (change.reason === "cancelled") {
+    return refuse("forbidden", `${now}. Only ${task.askedBy.name}, who asked for it, or a person can cancel it.`);
+  }
+  if (task.status === "in_progress" && change.status === "in_progress") {
+    return refuse("taken", `${task.assignedTo.name} has already taken ${taskId(task.id)}.`);
+  }
+  if (task.status !== "done" && !holder(task, actor)) {
+    return refuse("not_holder", `${now}, so it is not yours to ${othersMay ? "change" : "answer"} now.`);
+  }
+  const lacksName = change.status === "open" && task.status !== "done";
+  return refuse(
+    "invalid_move",
+    lacksName ? `${now}. Name the member who should get it.` : `${now}, so that does not apply.`,
+  );
+}
+
+/** A member who did not ask for the task must say something with its answer. */
+function unlessAsker({ task, actor }: Attempt, note: string): string | undefined {
+  return is(actor, task.askedBy) ? undefined : note;
+}
+
+/** Whoever answers a free task takes it in the same step. */
+function taking({ task, actor }: Attempt): Pick<Task, "doer" | "takenFree"> {
+  return { doer: actor, takenFree: isFree(task) || task.takenFree };
+}
+
+function givenTo(member: Member): Pick<Task, "assignedTo" | "doer" | "takenFree"> {
+  return { assignedTo: member, doer: member, takenFree: false };
+}
+
+function claim(attempt: Attempt): Move {
+  const { task, actor } = attempt;
+  const readBack = task.brief.readBack && task.status === "open";
+  return {
+    name: "claim",
+    sets: { status: "in_progress", assignedTo: actor, ...taking(attempt) },
+    note: readBack ? unlessAsker(attempt, "your plan, since the brief asks for it to be read back") : undefined,
+  };
+}
+
+function progress({ actor }: Attempt): Move {
+  return { name: "progress", sets: { status: "in_progress", assignedTo: actor } };
+}
+
+function finish(attempt: Attempt): Move {
+  const sets = { status: "done", assignedTo: attempt.actor, ...taking(attempt) } as const;
+  return { name: "answer", sets, note: unlessAsker(attempt, "what you did") };
+}
+
+function sendForReview(attempt: Attempt): Move | Refused {
+  const { task, actor, change } = attempt;
+  const earlier = is(task.reviewer, actor) ? null : task.reviewer;
+  const reviewer = change.assignTo ?? earlier ?? task.askedBy;
+  if (is(reviewer, actor)) return refuse("invalid_move", "You cannot review your own work. Name another member.");
+  if (earlier && !is(reviewer, earlier) && !is(reviewer, task.askedBy) && !isPerson(actor)) {
+    return refuse(
+      "invalid_move",
+      `${earlier.name} has yet to pass this work, so it goes back there. Name no reviewer.`,
+    );
+  }
+  return {
+    name: "answer",
+    sets: { status: "need_review", assignedTo: reviewer, ...taking(attempt) },
+    note: unlessAsker(attempt, "what you did and what to check"),
+    gives: is(reviewer, earlier) ? undefined : change.assignTo,
+  };
+}
+
+function block(attempt: Attempt): Move | Refused {
+  const { task, change } = attempt;
+  if (change.reason === "approval") return askApproval(attempt);
+  const declined = change.reason === "declined";
+  const worker = declined ? { doer: null, takenFree: false } : taking(attempt);
+  return {
+    name: "answer",
+    sets: { status: "blocked", reason: change.reason, assignedTo: task.askedBy, ...worker },
+    note: unlessAsker(attempt, declined ? "why you decline" : "what you need"),
+  };
+}
+
+function askApproval(attempt: Attempt): Move | Refused {
+  const { task, actor, change, context } = attempt;
+  const person = nearestPeople(task, context).find((other) => !is(other, actor)) ?? (isPerson(actor) ? actor : null);
+  if (!person) return refuse("invalid_move", "No person is connected who could approve this. Do not go ahead.");
+  const request = change.note || change.report?.next || "See the report or the files that came with the request.";
+  return {
+    name: "answer",
+    sets: { status: "blocked", reason: "approval", request, assignedTo: person, ...taking(attempt) },
+    note: "what you want to do",
+  };
+}
+
+function close(attempt: Attempt): Move | Refused {
+  const { task, actor, change } = attempt;
+  if (task.reason === "cancelled") return refuse("invalid_move", `${standing(task, actor)}. Reopen it first.`);
+  const inReview = task.status === "need_review" && !change.reason;
+  if (inReview && doer(task, actor)) {
+    return refuse("not_holder", `${standing(task, actor)}. You did the work, so you cannot pass it yourself.`);
+  }
+  return {
+    name: "close",
+    sets: { status: "done", reason: change.reason, assignedTo: task.doer ?? task.assignedTo },
+    note: inReview && holder(task, actor) ? undefined : unlessAsker(attempt, "why you end it"),
+  };
+}
+
+function handBack({ task, actor, change }: Attempt): Move | Refused {
+  const worker = change.assignTo ?? task.doer;
+  if (!worker)
+    return refuse("invalid_move", `${taskId(task.id)} has nobody to go back to. Name the member who should get it.`);
+  return {
+    name: is(worker, actor) ? "claim" : "hand_back",
+    sets: { status: "in_progress", ...givenTo(worker) },
+    note: "what should happen next",
+    gives: worker,
+  };
+}
+
+function stepAside(attempt: Attempt): Move | Refused {
+  const { task, actor, change } = attempt;
+  const reviewer = change.assignTo ?? task.askedBy;
+  if (is(reviewer, task.doer)) {
+    return refuse(
+      "invalid_move",
+      `${reviewer.name} did the work and cannot review it. Hand it back, or name another reviewer.`,
+    );
+  }
+  if (is(reviewer, actor)) {
+    return refuse("invalid_move", `The review of ${taskId(task.id)} is yours. Hand it back, or name another reviewer.`);
+  }
+  return {
+    name: "hand_on",
+    sets: { status: "need_review", assignedTo: reviewer },
+    note: unlessAsker(attempt, "why you step aside"),
+    gives: change.assignTo,
+  };
+}
+
+function reassign({ task, change }: Attempt): Move {
+  const next = change.assignTo ?? task.doer ?? task.askedBy;
+  const free = is(next, task.askedBy);
+  return { name: "hand_on", sets: { status: "open", ...givenTo(next), ...(free && { doer: null }) }, gives: next };
+}
+
+function handOn(attempt: Attempt): Move {
+  return { ...reassign(attempt), note: unlessAsker(attempt, "where things stand") };
+}

@@ -1,0 +1,72 @@
+// Who is mailed about a change. Otherwise a change that succeeds gets no answer.
+
+import { saysSomething, type Words } from "../activity.ts";
+import { distinct, is, isPerson, type Member, takesWorkFrom } from "../member.ts";
+import type { Notice } from "../notice.ts";
+import { isFree, type Task } from "../task.ts";
+import type { Context } from "./change.ts";
+import { nearestPeople } from "./permission.ts";
+
+export function toldOfMove(before: Task, after: Task, actor: Member, words: Words, context: Context): Notice[] {
+  const told = after.status === "done" ? ofEnd(before, after, actor) : ofHandoff(before, after, actor, words);
+  return withQuestions(told, after, actor, words, context);
+}
+
+function ofEnd(before: Task, task: Task, actor: Member): Notice[] {
+  return distinct([task.askedBy, task.doer, before.assignedTo, ...task.watchers], actor).map((to) => ({
+    to,
+    kind: task.reason === "cancelled" && is(to, task.doer) ? "stop" : "done",
+  }));
+}
+
+function ofHandoff(before: Task, after: Task, actor: Member, words: Words): Notice[] {
+  const holder = after.assignedTo;
+  const told: Notice[] = [];
+  if (!is(holder, actor)) told.push({ to: holder, kind: "card" });
+  else if (after.status === "in_progress") told.push(...ofClaim(before, after, actor, words));
+  const losesWork = before.status !== "done" && !is(before.doer, after.doer);
+  const losesReview = before.status === "need_review" && !is(before.assignedTo, before.askedBy);
+  const stopped = distinct([losesWork ? before.doer : null, losesReview ? before.assignedTo : null], actor, holder);
+  told.push(...stopped.map((to): Notice => ({ to, kind: "stop" })));
+  return told;
+}
+
+function ofClaim(before: Task, after: Task, actor: Member, words: Words): Notice[] {
+  const told: Notice[] = [];
+  if (isFree(before) && !isPerson(actor) && !is(actor, before.askedBy)) told.push({ to: actor, kind: "card" });
+  else if (actor.wakeOnTake) told.push({ to: actor, kind: "go_ahead" });
+  // "On it" is not worth waking anyone for. A read-back, a checkpoint or a question is.
+  const worthTelling = after.brief.readBack || words.report || /[?？](\s|$)/.test(words.note ?? "");
+  return worthTelling && saysSomething(words) ? [...told, ...ofNote(after, actor, words)] : told;
+}
+
+export function toldOfProgress(task: Task, actor: Member, words: Words, context: Context): Notice[] {
+  // Work that is handed back is in progress already, so there the first progress is the claim.
+  const wakes = actor.wakeOnTake && !task.answered && !task.replied;
+  const told = saysSomething(words) ? toldOfNote(task, actor, words, context) : [];
+  return wakes ? [{ to: actor, kind: "go_ahead" }, ...told] : told;
+}
+
+export function toldOfNote(task: Task, author: Member, words: Words, context: Context): Notice[] {
+  return withQuestions(ofNote(task, author, words), task, author, words, context);
+}
+
+function ofNote(task: Task, author: Member, { files = [] }: Words): Notice[] {
+  // Some agents send a result's file in a mail of its own, after the one that finished the task.
+  const completesResult = files.length > 0 && is(author, task.doer) && task.reason !== "cancelled";
+  const worksOnIt = is(author, task.assignedTo) || is(author, task.doer);
+  return distinct([task.assignedTo, task.askedBy, task.doer], author)
+    .filter((to) => task.status !== "done" || isPerson(to) || completesResult)
+    .filter((to) => takesWorkFrom(to, author) || (worksOnIt && is(to, task.askedBy)))
+    .map((to) => ({ to, kind: "note" }));
+}
+
+/** A report's open questions also reach the nearest person. */
+function withQuestions(told: Notice[], task: Task, author: Member, { report }: Words, context: Context): Notice[] {
+  const person = report?.openQuestions?.length ? nearestPeople(task, context)[0] : undefined;
+  if (!person || is(person, author)) return told;
+  const shown = told.some(({ to, kind }) => is(to, person) && (kind === "card" || kind === "done"));
+  // Notes may be rationed, and questions must not be.
+  const others = told.filter(({ to, kind }) => !(is(to, person) && kind === "note"));
+  return shown ? told : [...others, { to: person, kind: "questions" }];
+}

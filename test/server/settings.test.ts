@@ -1,0 +1,89 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { readEnvironment } from "../../src/server/settings/environment.ts";
+import { readSettings } from "../../src/server/settings/settings.ts";
+
+const account = {
+  INTRAY_ADDRESS: "Intray@example.com",
+  INTRAY_IMAP_URL: "imaps://imap.example.com",
+  INTRAY_SMTP_URL: "smtp://relay:s3cret@smtp.example.com",
+  INTRAY_PASSWORD: "p@ss/word%",
+};
+
+test("no mail setting is local mode, with the defaults", () => {
+  expect(readSettings({})).toMatchObject({
+    account: null,
+    HOST: "127.0.0.1",
+    PORT: 8080,
+    INTRAY_POLL_INTERVAL: 60_000,
+  });
+});
+
+test("the password fills in a URL that has none", () => {
+  expect(readSettings(account).account).toEqual({
+    address: "intray@example.com",
+    imap: {
+      host: "imap.example.com",
+      port: 993,
+      tls: "implicit",
+      login: { user: "intray@example.com", password: "p@ss/word%" },
+    },
+    smtp: { host: "smtp.example.com", port: 587, tls: "starttls", login: { user: "relay", password: "s3cret" } },
+  });
+});
+
+test.each([
+  ["INTRAY_ADDRESS", account.INTRAY_ADDRESS],
+  ["INTRAY_PASSWORD", "x"],
+  ["INTRAY_OAUTH_CLIENT_ID", "x"],
+  ["INTRAY_IMAP_URI", "imaps://imap.example.com"],
+])("%s alone is an error, never local mode", (name, value) => {
+  expect(() => readSettings({ [name]: value })).toThrow(/INTRAY_SMTP_URL must be set too/);
+});
+
+test.each([
+  ["INTRAY_POLL_INTERVAL", "60"],
+  ["INTRAY_CLAIM_TTL", "0s"],
+  ["INTRAY_REMIND_AFTER", "soon"],
+  ["PORT", "99999"],
+  ["INTRAY_REQUIRE_SIGNED", "perhaps"],
+  ["INTRAY_IMAP_URL", "http://user:s3cret@example.com"],
+  ["INTRAY_PUBLIC_URL", "example.com"],
+  ["INTRAY_DNS_SERVER", "dns.example.com"],
+  ["DATABASE_URL", "mysql://user:s3cret@example.com/db"],
+])("a bad %s is named, and not quoted", (name, value) => {
+  const read = () => readSettings({ ...account, [name]: value });
+  expect(read).toThrow(new RegExp(`^${name} must`));
+  expect(read).not.toThrow(/s3cret/);
+});
+
+test.each(["utf8", "utf16le"])(
+  "a .env in %s may have a BOM, CRLF and quotes, and yields to the process",
+  (encoding) => {
+    const folder = mkdtempSync(join(tmpdir(), "intray-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const text =
+      "\uFEFFPORT=9000\r\n# a comment\r\nexport INTRAY_PASSWORD='a#b c'\r\nHOST=\"::1\"\r\nINTRAY_ADDRESS=\r\n";
+    writeFileSync(join(folder, ".env"), text, encoding);
+    expect(readEnvironment(join(folder, ".env"), { HOST: "localhost" })).toEqual({
+      PORT: "9000",
+      INTRAY_PASSWORD: "a#b c",
+      HOST: "localhost",
+    });
+  },
+);
+
+test("a line of ours in .env that cannot be read is an error", () => {
+  const folder = mkdtempSync(join(tmpdir(), "intray-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, ".env"), "# INTRAY_PASSWORD is below\nINTRAY_REQUIRE_SIGNED true\n");
+  expect(() => readEnvironment(join(folder, ".env"), {})).toThrow("Write it as INTRAY_REQUIRE_SIGNED=value");
+});
+
+test("the quiet time is five minutes, a duration, or off", () => {
+  const read = (value) => readSettings(value ? { INTRAY_PASS_TURN_AFTER: value } : {}).INTRAY_PASS_TURN_AFTER;
+  expect([read(), read("90s"), read(" Off ")]).toEqual([300_000, 90_000, null]);
+  expect(() => read("5")).toThrow(/INTRAY_PASS_TURN_AFTER must be a duration.*or off/);
+});
