@@ -1,3 +1,5 @@
+// Every limit of the product, with its reason.
+
 const MB = 1024 * 1024;
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -113,3 +115,11 @@ export const limits = {
 } as const;
 
 export const units = { MB, SECOND, MINUTE, HOUR, DAY } as const;
+
+/** The milliseconds to wait after a failure that had `earlier` ones before it: a second, doubling up to `longest`. */
+export function backoff(earlier: number, longest: number): number {
+  return Math.min(units.SECOND * 2 ** earlier, longest);
+}
+
+/** `count` in each `span` of milliseconds. */
+export type Rate = { count: number; span: number };

@@ -20,8 +20,8 @@ import {
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { listHandoffs } from "../gateway/work/list-handoffs.ts";
-import { replyToTask } from "../gateway/work/reply-to-task.ts";
+import { replyToTask } from "../gateway/work/change.ts";
+import { listHandoffs } from "../gateway/work/list.ts";
 import { showTask } from "../gateway/work/show.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import { validate } from "../tasks/wire/inputs.ts";

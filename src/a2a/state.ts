@@ -1,7 +1,7 @@
 // Our statuses and topics, as A2A's states and contexts.
 
 import { TaskState } from "@a2a-js/sdk";
-import { type Reason, reasons, type Status, statuses } from "../tasks/status.ts";
+import { type Reason, reasons, type Status, statuses } from "../tasks/task.ts";
 import type { TaskView } from "../tasks/wire/outputs.ts";
 
 type Standing = { status: Status; reason?: Reason | null };

@@ -6,7 +6,7 @@ import type { Caller } from "../gateway/caller.ts";
 import { addFile, type Upload } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { replyToTask } from "../gateway/work/reply-to-task.ts";
+import { replyToTask } from "../gateway/work/change.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import { standing, type Task, taskId } from "../tasks/task.ts";
 import { newTaskInput, statusInput, validate } from "../tasks/wire/inputs.ts";

@@ -1,6 +1,6 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Gateway, Health } from "../gateway/gateway.ts";
-import type { Doorman } from "../gateway/members/doorman.ts";
+import type { Doorman } from "../gateway/members/tokens.ts";
 import { isUnavailable } from "../gateway/operate/health.ts";
 import type { Waits } from "../gateway/work/wait.ts";
 import { fileLinkRoute, fileRoutes } from "./files.ts";

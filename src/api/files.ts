@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { addFile, type Download, openFile, openLink } from "../gateway/files.ts";
+import { addFile, openFile, openLink } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { asDownload } from "../rfc/download.ts";
+import { asDownload, type Download } from "../rfc/download.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 import { fileView } from "../tasks/wire/outputs.ts";
 import { problem } from "./problem.ts";

@@ -1,7 +1,7 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { Doorman } from "../gateway/members/doorman.ts";
+import type { Doorman } from "../gateway/members/tokens.ts";
 import { limits, units } from "../limits.ts";
 import type { Via } from "../tasks/activity.ts";
 import { isRefused } from "../tasks/refusal.ts";

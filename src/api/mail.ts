@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
-import { discardMail, releaseMail, retryMail } from "../gateway/operate/handle-mail.ts";
-import { listMail, recentQueued, showMail } from "../gateway/operate/mail.ts";
+import { discardMail, listMail, recentQueued, releaseMail, retryMail, showMail } from "../gateway/operate/mail.ts";
 import { mailQueryInput, outboxQueryInput, releaseInput } from "../tasks/wire/inputs.ts";
 import { mailPage, queuedView, receivedView } from "../tasks/wire/outputs.ts";
 import { type Api, route } from "./route.ts";

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
-import { addMember, changeMember, listMembers, replaceToken } from "../gateway/members/manage.ts";
-import { removeMember } from "../gateway/members/remove-member.ts";
+import { addMember, changeMember, listMembers, removeMember, replaceToken } from "../gateway/members/manage.ts";
 import { memberChangeInput, newMemberInput } from "../tasks/wire/inputs.ts";
 import { memberView } from "../tasks/wire/outputs.ts";
 import { type Api, route } from "./route.ts";

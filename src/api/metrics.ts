@@ -1,11 +1,10 @@
 import type { Handler } from "hono";
 import { Gauge, Registry } from "prom-client";
 import type { Gateway } from "../gateway/gateway.ts";
-import { type Metrics, showMetrics } from "../gateway/operate/show-metrics.ts";
-import type { SweepRecord } from "../gateway/operate/sweep-record.ts";
+import { type Metrics, type SweepRecord, showMetrics } from "../gateway/operate/health.ts";
 import { units } from "../limits.ts";
 import { fates, sendStates } from "../tasks/mail-record.ts";
-import { statuses } from "../tasks/status.ts";
+import { statuses } from "../tasks/task.ts";
 
 const channels = ["mail", "webhook"] as const;
 

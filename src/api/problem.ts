@@ -5,7 +5,7 @@ import { z } from "zod";
 import { meaningsOf, type Offer } from "../tasks/answers.ts";
 import { briefFieldSchema } from "../tasks/brief.ts";
 import type { Refusal } from "../tasks/refusal.ts";
-import { statuses } from "../tasks/status.ts";
+import { statuses } from "../tasks/task.ts";
 
 export type Problem = Omit<Refusal, "code"> & { code: Refusal["code"] | "internal" | "unavailable" };
 

@@ -1,12 +1,8 @@
 import type { Gateway } from "../gateway/gateway.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { decideApproval } from "../gateway/work/decide-approval.ts";
-import { editTask } from "../gateway/work/edit-task.ts";
+import { decideApproval, editTask, noteTask, setStatus } from "../gateway/work/change.ts";
 import { listTasks } from "../gateway/work/list.ts";
-import { noteTask } from "../gateway/work/note-task.ts";
-import { setStatus } from "../gateway/work/set-status.ts";
-import { showTask } from "../gateway/work/show.ts";
-import { showSource } from "../gateway/work/show-source.ts";
+import { showSource, showTask } from "../gateway/work/show.ts";
 import type { Waits } from "../gateway/work/wait.ts";
 import {
   approvalInput,

@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { etag } from "hono/etag";
 import { openFile } from "../gateway/files.ts";
 import { isUnavailable } from "../gateway/operate/health.ts";
-import { Changes } from "../gateway/work/changes.ts";
+import { Changes } from "../gateway/work/wait.ts";
 import { asDownload } from "../rfc/download.ts";
 import { isRefused } from "../tasks/refusal.ts";
 import { localMailboxRoutes } from "./inbox/local-mailbox.ts";

@@ -3,7 +3,7 @@
 import type { Context, Hono } from "hono";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway, Health } from "../gateway/gateway.ts";
-import type { Doorman } from "../gateway/members/doorman.ts";
+import type { Doorman } from "../gateway/members/tokens.ts";
 import type { LocalMailboxes } from "../gateway/ports.ts";
 import type { Waits } from "../gateway/work/wait.ts";
 import type { Member } from "../tasks/member.ts";

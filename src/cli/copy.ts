@@ -11,8 +11,7 @@ import { checkExport, importList } from "../store/copy/import.ts";
 import { isPostgres } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import { openStore } from "./open.ts";
-import { dataCommand } from "./options.ts";
-import { type Printing, print } from "./terminal.ts";
+import { dataCommand, type Printing, print } from "./terminal.ts";
 
 export function copyCommands(program: Command): void {
   dataCommand(program, "backup <file>", "copy the SQLite database, also while the server runs").action(backUp);

@@ -1,12 +1,10 @@
 import type { Command } from "commander";
-import { discardMail, releaseMail, retryMail } from "../gateway/operate/handle-mail.ts";
-import { recentMail, recentQueued, showMail } from "../gateway/operate/mail.ts";
+import { discardMail, recentMail, recentQueued, releaseMail, retryMail, showMail } from "../gateway/operate/mail.ts";
 import { fates, sendStates } from "../tasks/mail-record.ts";
 import { mailQueryInput, outboxQueryInput, validate } from "../tasks/wire/inputs.ts";
 import type { QueuedView, ReceivedView } from "../tasks/wire/outputs.ts";
 import { withGateway } from "./open.ts";
-import { dataCommand, operator } from "./options.ts";
-import { accepted, indented, type Printing, print, table } from "./terminal.ts";
+import { accepted, dataCommand, indented, operator, type Printing, print, table } from "./terminal.ts";
 
 type View = ReceivedView | QueuedView;
 

@@ -5,9 +5,8 @@ import { oneLine } from "../tasks/text.ts";
 import { copyCommands } from "./copy.ts";
 import { mailCommands } from "./mail.ts";
 import { memberCommands } from "./member.ts";
-import { dataCommand } from "./options.ts";
 import { taskCommands } from "./task.ts";
-import type { Printing } from "./terminal.ts";
+import { dataCommand, type Printing } from "./terminal.ts";
 
 const program = new Command("intray")
   .description("An email gateway for AI agents that only take work by mail")

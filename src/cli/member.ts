@@ -1,11 +1,9 @@
 import type { Command } from "commander";
-import { addMember, changeMember, listMembers, replaceToken } from "../gateway/members/manage.ts";
-import { removeMember } from "../gateway/members/remove-member.ts";
+import { addMember, changeMember, listMembers, removeMember, replaceToken } from "../gateway/members/manage.ts";
 import { memberChangeInput, newMemberInput, validate } from "../tasks/wire/inputs.ts";
 import type { MemberView } from "../tasks/wire/outputs.ts";
 import { withGateway } from "./open.ts";
-import { dataCommand, operator, repeated } from "./options.ts";
-import { accepted, type Printing, print, table } from "./terminal.ts";
+import { accepted, dataCommand, operator, type Printing, print, repeated, table } from "./terminal.ts";
 
 type Options = Printing & {
   name?: string;

@@ -1,19 +1,21 @@
+// `intray serve`: starts the server, says what to do next, and stops it on a signal.
+
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import type { Gateway } from "../gateway/gateway.ts";
 import { addFirstOwner } from "../gateway/members/manage.ts";
-import { ownerSignInLink } from "../gateway/members/sign-in-links.ts";
+import { ownerSignInLink } from "../gateway/members/sessions.ts";
+import { startFromBackup } from "../gateway/operate/restore.ts";
 import { units } from "../limits.ts";
 import { createLog } from "../server/log.ts";
 import { createReaderPool } from "../server/reader/pool.ts";
-import { startServer } from "../server/server.ts";
+import { type Local, type Server, startServer } from "../server/server.ts";
 import { readEnvironment } from "../server/settings/environment.ts";
 import { readSettings } from "../server/settings/settings.ts";
+import { taskId } from "../tasks/task.ts";
 import { clean } from "../tasks/text.ts";
-import { greeting } from "./greeting.ts";
 import { openStore } from "./open.ts";
-import { startIfBackup } from "./restore-start.ts";
 import { accepted } from "./terminal.ts";
 
 /** Fly.io allows five seconds. Whatever is cut off is taken up again at the next start, as after a crash. */
@@ -62,4 +64,51 @@ async function showKept({ to, path }: { to: string; path: string }): Promise<voi
   const { simpleParser } = await import("mailparser");
   const { subject = "", text = "" } = await simpleParser(await readFile(path));
   console.log(`\n${clean(`──── Mail for ${to}, kept as ${path}\nSubject: ${subject}\n\n${text}`)}\n`);
+}
+
+/** What `serve` prints when it has started. `token` is the first owner's, if this start made one. `link` signs in. */
+export function greeting({ url, address, local }: Server, token: string | undefined, link?: string): string {
+  const parts = [
+    `Intray is running at ${url}, ${local ? "in local mode" : `on the mailbox ${address}`}.`,
+    token && `The member "owner" was made. Its token is shown only this once:\n\n  ${token}`,
+    token &&
+      !local &&
+      "Give it your address, so that it is told when something needs a person:\n\n  npx intray member set owner --email you@example.com",
+    local && tour(url, address, local),
+    link &&
+      `Open the board${local && token ? ", which leads you through a handoff" : ""}. This link works once, for a day:\n\n  ${link}`,
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+function tour(url: string, address: string, { port, folder }: Local): string {
+  return `No mail leaves this machine. Mail for members is shown here and kept in ${folder}.
+Answer it with any SMTP client, to ${address} at 127.0.0.1:${port}.
+Mail submitted there counts as signed: whoever can reach that port can write as any member.
+
+From another terminal, a handoff goes like this:
+
+  npx intray member add grok --email grok@localhost
+  npx intray task add "Cut a 30-second film" --to grok --note "Footage is on the drive"
+  printf 'From: grok@localhost\\r\\nSubject: Re: [T-1]\\r\\n\\r\\nreview: Cut, link below\\r\\n' |
+    curl -s smtp://127.0.0.1:${port} --mail-from grok@localhost --mail-rcpt ${address} -T -
+  npx intray task show T-1
+
+The same list is on HTTP, as ${url}/docs describes.`;
+}
+
+/** If the database is a backup, starts from it and says so. Call it before any mail is read or sent. */
+export async function startIfBackup(gateway: Gateway): Promise<void> {
+  const restore = await startFromBackup(gateway);
+  if (!restore) return;
+  const { takenAt, nextTask, heldOutgoing, holdsUntil } = restore;
+  gateway.log.warn({ takenAt, nextTask: taskId(nextTask), heldOutgoing }, "Starting from a backup");
+  console.log(`Starting from a backup${takenAt ? ` taken at ${takenAt}` : ""}. The next task is ${taskId(nextTask)}.
+Its queued mail (${heldOutgoing}) and the mail that has arrived since are held for an owner:
+
+  npx intray mail list --fate held --state waiting
+  npx intray mail release <id>
+  npx intray mail discard <id>
+`);
+  await setTimeout(Math.max(0, holdsUntil.getTime() - gateway.now().getTime()));
 }

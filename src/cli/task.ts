@@ -1,3 +1,5 @@
+// `intray task`: its commands, and how a terminal shows a task.
+
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { type Command, Option } from "commander";
@@ -7,17 +9,16 @@ import { addFile } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { callerNamed } from "../gateway/members/tokens.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { decideApproval } from "../gateway/work/decide-approval.ts";
+import { decideApproval, noteTask, setStatus } from "../gateway/work/change.ts";
 import { listTasks } from "../gateway/work/list.ts";
-import { noteTask } from "../gateway/work/note-task.ts";
-import { setStatus } from "../gateway/work/set-status.ts";
 import { showTask } from "../gateway/work/show.ts";
-import { statuses, verdicts } from "../tasks/status.ts";
+import { fenced } from "../mail/write/blocks.ts";
+import { reportText } from "../tasks/labelled/report-text.ts";
+import { statuses, verdicts } from "../tasks/task.ts";
 import { approvalInput, newTaskInput, noteInput, statusInput, taskQueryInput, validate } from "../tasks/wire/inputs.ts";
+import type { ActivityView, ListedTaskView, TaskPage, TaskView } from "../tasks/wire/outputs.ts";
 import { withGateway } from "./open.ts";
-import { dataCommand, repeated } from "./options.ts";
-import { taskLine, taskPageText, taskText } from "./task-text.ts";
-import { accepted, type Printing, print } from "./terminal.ts";
+import { accepted, dataCommand, indented, type Printing, print, repeated, table } from "./terminal.ts";
 
 type Acting = Printing & { as?: string };
 type Saying = Acting & { note?: string; file?: string[]; to?: string; assignTo?: string };
@@ -119,4 +120,79 @@ async function upload(gateway: Gateway, caller: Caller, paths: string[] = []): P
     ids.push(accepted(await addFile(gateway, caller, file)).id);
   }
   return ids;
+}
+
+// Tasks as a terminal shows them. Members' words are indented, so that none can pass for a line of ours.
+
+function statusOf({ status, reason }: Pick<ActivityView, "status" | "reason">): string {
+  return reason ? `${status} (${reason})` : `${status}`;
+}
+
+function row(task: ListedTaskView): string[] {
+  return [task.id, statusOf(task), holderOf(task), task.title];
+}
+
+function holderOf({ assignedTo, cardWaits }: ListedTaskView): string {
+  return cardWaits ? `${assignedTo} (its card waits)` : assignedTo;
+}
+
+export function taskLine(task: ListedTaskView): string {
+  return table([row(task)], "");
+}
+
+export function taskPageText({ tasks, more, cursor }: TaskPage): string {
+  return `${table(tasks.map(row), "There are no such tasks.")}${more ? `\nThere are more: add --since ${cursor}` : ""}`;
+}
+
+export function taskText(task: TaskView): string {
+  const facts = {
+    Status: statusOf(task),
+    Holder: holderOf(task),
+    Asker: task.askedBy,
+    Doer: task.doer,
+    Parent: task.parent,
+    Subtasks: task.subtasks?.join(", "),
+    Watchers: task.watchers?.join(", "),
+    Topic: task.topic,
+    Files: task.files?.map(({ name, id }) => `${name} (${id})`).join(", "),
+  };
+  const limits = task.inherited?.map(({ task: parent, ...fields }) => section(`From ${parent}`, labelled(fields)));
+  return [
+    `${task.id}  ${task.title}`,
+    table(
+      Object.entries(facts).filter(([, value]) => value),
+      "",
+    ),
+    section("Note", task.note),
+    section("Brief", labelled(task.brief ?? {})),
+    ...(limits ?? []),
+    ...(task.material ?? []).map(({ source, text }) => fenced(`${source}\n\n${text}`)),
+    task.activity.map(activityText).join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function section(heading: string, text: string | undefined): string | undefined {
+  return text && `${heading}\n${indented(text)}`;
+}
+
+function labelled(fields: object): string {
+  const shown = (value: unknown): string =>
+    typeof value === "object" ? Object.values(value ?? {}).join(", source: ") : String(value);
+  return Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) =>
+      Array.isArray(value) ? `${name}:${value.map((item) => `\n- ${shown(item)}`).join("")}` : `${name}: ${value}`,
+    )
+    .join("\n");
+}
+
+function activityText(line: ActivityView): string {
+  const result = line.status ? `: ${statusOf(line)}, with ${line.assignedTo}` : "";
+  const head = `${line.at.slice(0, 19)}Z  ${line.by} (${line.via})  ${line.decision ?? line.type}${result}`;
+  const words = [line.type === "created" ? "" : line.note, line.report && reportText(line.report).trim()].filter(
+    Boolean,
+  );
+  return [head, ...words.map((text) => indented(`${text}`))].join("\n");
 }

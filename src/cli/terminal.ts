@@ -1,3 +1,7 @@
+// What all commands share: common options, and printing a result as text or JSON.
+
+import type { Command } from "commander";
+import type { Caller } from "../gateway/caller.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 
 export type Printing = { json?: boolean };
@@ -23,4 +27,15 @@ export function table(rows: (string | undefined)[][], whenEmpty: string): string
 
 export function indented(text: string): string {
   return text.replace(/^/gm, "    ");
+}
+
+/** Whoever can open the database. */
+export const operator: Caller = { member: null, via: "cli" };
+
+export function dataCommand(parent: Command, usage: string, description: string): Command {
+  return parent.command(usage).description(description).option("--json", "print JSON");
+}
+
+export function repeated(value: string, earlier: string[] | false | undefined): string[] {
+  return [...(earlier || []), value];
 }

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Refusal } from "../tasks/refusal.ts";
-import type { Status } from "../tasks/status.ts";
+import type { Status } from "../tasks/task.ts";
 import type * as inputs from "../tasks/wire/inputs.ts";
 import type { ListedTaskView, TaskView } from "../tasks/wire/outputs.ts";
 

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { limits, units } from "../limits.ts";
-import { streamBlob, writeBlobs } from "../store/blobs.ts";
-import { joined } from "../store/large-bytes.ts";
+import type { Download } from "../rfc/download.ts";
+import { joined, streamBlob, writeBlobs } from "../store/blobs.ts";
 import { withoutKeys } from "../tasks/keys.ts";
 import type { Member } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
@@ -13,8 +13,6 @@ import type { Scene } from "./scene.ts";
 import { linkSignature, sameSecret } from "./secrets.ts";
 
 export type Upload = { name: string; type: string; bytes: Uint8Array };
-
-export type Download = FileRef & { chunks: AsyncIterable<Uint8Array> };
 
 export async function addFile(gateway: Gateway, caller: Caller, upload: Upload): Promise<FileRef | Refused> {
   if (upload.bytes.length > limits.fileBytes) {

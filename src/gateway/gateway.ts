@@ -1,7 +1,9 @@
+// What every use case is given, and what receiving and sending need besides.
+
+import type { Rate } from "../limits.ts";
 import type { Authserv } from "../mail/read/provider-verdict.ts";
 import type { Templates } from "../mail/write/templates.ts";
 import type { Store } from "../store/store.ts";
-import type { Rate } from "./members/doorman.ts";
 import type { Log, Reader, Transport } from "./ports.ts";
 
 /** What every use case needs. The command line has this much without any mail settings. */
@@ -43,3 +45,9 @@ export const carrierStates = ["ok", "starting", "failing"] as const;
 
 /** `login` is there only while OAuth is refused, and names the fix. */
 export type Health = Record<"imap" | "smtp", (typeof carrierStates)[number]> & { login?: string };
+
+/** As `Promise.all`, but after a failure it still waits for the rest, so that a retry never meets them under way. */
+export async function everyOne<Result>(work: Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

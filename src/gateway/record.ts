@@ -6,8 +6,7 @@ import type { Change } from "../tasks/rules/change.ts";
 import { noteSubtaskEnd } from "../tasks/rules/notes.ts";
 import { toldOfNote } from "../tasks/rules/who-is-told.ts";
 import { isWith, type Task } from "../tasks/task.ts";
-import { liftFromTask } from "./brake.ts";
-import { tell } from "./notify.ts";
+import { liftFromTask, tell } from "./notify.ts";
 import { contextOf, type Scene } from "./scene.ts";
 import { hasRoom, sendWaitingCards } from "./work/at-once.ts";
 

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { backoff as doubling } from "../backoff.ts";
-import { units } from "../limits.ts";
+import { backoff as doubling, units } from "../limits.ts";
 import { type MailServer, serverWords } from "../rfc/mail-server.ts";
 import { Connection } from "./connection.ts";
 

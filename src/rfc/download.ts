@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
-import type { Download } from "../gateway/files.ts";
+
+export type Download = { name: string; type: string; size: number; chunks: AsyncIterable<Uint8Array> };
 
 /** Always a download, and never run or sniffed by a browser, since anyone may have written it. */
 export function asDownload(file: Download): Response {

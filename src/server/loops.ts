@@ -8,9 +8,10 @@ import { MailApplier } from "../gateway/receive/apply-mail.ts";
 import { Sender } from "../gateway/send/sender.ts";
 import { Waker } from "../gateway/send/webhooks.ts";
 import { checkTimers } from "../gateway/work/timers.ts";
-import { units } from "../limits.ts";
+import type { PollerOptions } from "../imap/poller.ts";
+import { startWatchedPoller } from "../imap/watchdog.ts";
+import { backoff, units } from "../limits.ts";
 import type { Patience } from "../tasks/rules/timers.ts";
-import { type Loop, startLoop } from "./loop.ts";
 
 /** A change from the command line is noticed within a second. */
 const OUTSIDE_CHANGES = 250;
@@ -93,4 +94,70 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
 
 async function stopAll(duties: Duty[]): Promise<void> {
   await Promise.all(duties.map((duty) => duty.stop()));
+}
+
+const LONGEST_PAUSE = 30 * units.SECOND;
+
+export type Loop = {
+  /** Runs the step now, or again as soon as it has ended. */
+  wake(): void;
+  /** Waits for the step that is under way. */
+  stop(): Promise<void>;
+};
+
+/** Runs `step` at once, then whenever it asked to be run or is woken. After a throw it backs off. */
+export function startLoop({ log, now }: Gateway, name: string, step: () => Promise<Date | null>): Loop {
+  let stopped = false;
+  let woken = false;
+  let interrupt = (): void => {};
+
+  const pause = (milliseconds: number | null, until: () => boolean): Promise<void> =>
+    new Promise((resolve) => {
+      const timer = milliseconds === null ? undefined : setTimeout(resolve, milliseconds);
+      interrupt = () => {
+        if (!until()) return;
+        clearTimeout(timer);
+        resolve();
+      };
+      interrupt();
+    });
+
+  const running = (async () => {
+    for (let failures = 0; !stopped; ) {
+      woken = false;
+      try {
+        const next = await step();
+        failures = 0;
+        const wait = next && next.getTime() - now().getTime();
+        if (wait === null || wait > 0) await pause(wait, () => stopped || woken);
+      } catch (error) {
+        const retryInMs = backoff(failures++, LONGEST_PAUSE);
+        log.error({ err: error, retryInMs }, `Cannot ${name}`);
+        await pause(retryInMs, () => stopped);
+      }
+    }
+  })();
+
+  return {
+    wake() {
+      woken = true;
+      interrupt();
+    },
+    stop() {
+      stopped = true;
+      interrupt();
+      return running;
+    },
+  };
+}
+
+/** The poller, under its watchdog. */
+export function readMailbox(gateway: Gateway, options: PollerOptions): Duty {
+  const poller = startWatchedPoller(options, gateway.now);
+  const watchdog = every(gateway, units.MINUTE, "watch the poller", poller.check);
+  return {
+    async stop() {
+      await Promise.all([watchdog.stop(), poller.stop()]);
+    },
+  };
 }

@@ -2,7 +2,7 @@
 
 import { dirname, join } from "node:path";
 import type { Gateway, Health } from "../gateway/gateway.ts";
-import { SweepRecord } from "../gateway/operate/sweep-record.ts";
+import { SweepRecord } from "../gateway/operate/health.ts";
 import type { Intake, LocalMailboxes } from "../gateway/ports.ts";
 import { createIntake } from "../gateway/receive/intake.ts";
 import { units } from "../limits.ts";
@@ -13,8 +13,7 @@ import { isPostgres } from "../store/open.ts";
 import { createWebhooks } from "../webhooks/call.ts";
 import { connectAccount } from "./connect-account.ts";
 import { startHttp } from "./http.ts";
-import { every, type Loops, startLoops } from "./loops.ts";
-import { readMailbox } from "./mailbox-reading.ts";
+import { every, type Loops, readMailbox, startLoops } from "./loops.ts";
 import { LOCAL_ADDRESS, type Settings } from "./settings/settings.ts";
 import { loadTemplates } from "./templates.ts";
 

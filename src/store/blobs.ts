@@ -1,8 +1,8 @@
-// Raw mail and files are written and read a chunk to a transaction, so that a large one never holds up the rest.
+// Raw mail and files are written, read and copied a chunk at a time, so that a large one never holds up other work.
 
 import { randomUUID } from "node:crypto";
+import { setImmediate } from "node:timers/promises";
 import { limits } from "../limits.ts";
-import { joined } from "./large-bytes.ts";
 import type { Chunk } from "./queries/blobs.ts";
 import type { Store } from "./store.ts";
 import type { Tx } from "./tx.ts";
@@ -79,4 +79,27 @@ export async function readBlob(store: Store, blob: string, first?: Buffer): Prom
     if (bytes.length === limits.chunkBytes) await store.giveWay();
   }
   return joined(pieces);
+}
+
+// Copying 30 MB takes tens of milliseconds, so such work is done a piece at a time, with requests served in between.
+
+export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+  for (let at = 0; at < bytes.length; at += limits.chunkBytes) {
+    if (at > 0) await setImmediate();
+    yield bytes.subarray(at, at + limits.chunkBytes);
+  }
+}
+
+/** A copy of the parts, end to end, in memory of its own. */
+export async function joined(parts: Uint8Array[]): Promise<Buffer> {
+  const whole = Buffer.allocUnsafeSlow(parts.reduce((size, part) => size + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    if (at > 0) await setImmediate();
+    for await (const piece of inPieces(part)) {
+      whole.set(piece, at);
+      at += piece.length;
+    }
+  }
+  return whole;
 }

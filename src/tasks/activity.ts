@@ -1,7 +1,6 @@
 import type { Member } from "./member.ts";
 import type { Report } from "./report.ts";
-import type { Reason, Status, Verdict } from "./status.ts";
-import type { FileRef, Material } from "./task.ts";
+import type { FileRef, Material, Reason, Status, Verdict } from "./task.ts";
 
 export const activityTypes = [
   "created",

@@ -1,4 +1,4 @@
-import type { GivenReason, Status, Verdict } from "./status.ts";
+import type { GivenReason, Status, Verdict } from "./task.ts";
 
 type Meaning = { status: Status; reason?: GivenReason; assignTo?: string } | { decision: Verdict };
 

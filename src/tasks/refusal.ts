@@ -1,6 +1,6 @@
 import type { Offer } from "./answers.ts";
 import type { BriefField } from "./brief.ts";
-import type { Status } from "./status.ts";
+import type { Status } from "./task.ts";
 
 const refusalCodes = [
   "unauthorized",

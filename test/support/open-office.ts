@@ -12,7 +12,7 @@ import { Waker } from "../../src/gateway/send/webhooks.ts";
 import { checkTimers } from "../../src/gateway/work/timers.ts";
 import { Waits } from "../../src/gateway/work/wait.ts";
 import { parseServerUrl } from "../../src/rfc/mail-server.ts";
-import { createDoors } from "../../src/server/doors.ts";
+import { createDoors } from "../../src/server/http.ts";
 import { createLog } from "../../src/server/log.ts";
 import { createReader } from "../../src/server/reader/reader.ts";
 import { loadTemplates } from "../../src/server/templates.ts";

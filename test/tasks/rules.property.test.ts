@@ -4,12 +4,11 @@ import { answers } from "../../src/tasks/answers.ts";
 import { Roster } from "../../src/tasks/roster.ts";
 import { rule } from "../../src/tasks/rules/approval.ts";
 import { decide } from "../../src/tasks/rules/decide.ts";
-import { afterRemoval } from "../../src/tasks/rules/departure.ts";
-import { lapse } from "../../src/tasks/rules/lapse.ts";
-import { newMember } from "../../src/tasks/rules/membership.ts";
+import { afterRemoval, newMember } from "../../src/tasks/rules/membership.ts";
 import { newTask } from "../../src/tasks/rules/new-task.ts";
 import { addNote } from "../../src/tasks/rules/notes.ts";
 import { offers } from "../../src/tasks/rules/offers.ts";
+import { lapse } from "../../src/tasks/rules/timers.ts";
 import { actions, cast } from "../support/actions.ts";
 
 const idOf = (name) => cast.findIndex((member) => member.name === name);

@@ -1,12 +1,10 @@
-import { addMember, changeMember, replaceToken } from "../../gateway/members/manage.ts";
-import { removeMember } from "../../gateway/members/remove-member.ts";
+import { addMember, changeMember, removeMember, replaceToken } from "../../gateway/members/manage.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { memberChangeInput, newMemberInput, validate } from "../../tasks/wire/inputs.ts";
 import { submitted } from "../ui/form.ts";
 import type { Board } from "../visit.ts";
-import { secretsPage } from "./member-connect.ts";
 import { basics, memberOptions } from "./options.ts";
-import { memberPage, membersPage } from "./pages.ts";
+import { memberPage, membersPage, secretsPage } from "./pages.ts";
 
 export function memberRoutes(board: Board): void {
   board.get("/members", (c) => membersPage(c));

@@ -1,18 +1,20 @@
-// What stands before the board's pages.
+// What stands before the board's pages: its headers, the session's cookie, and the checks on each form.
 
 import { createHmac } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { deleteCookie, getCookie, setCookie } from "hono/cookie";
+import { html } from "hono/html";
+import type { CookieOptions } from "hono/utils/cookie";
 import { personInSession } from "../../gateway/members/sessions.ts";
 import { sameSecret } from "../../gateway/secrets.ts";
-import type { Changes } from "../../gateway/work/changes.ts";
+import type { Changes } from "../../gateway/work/wait.ts";
 import { limits, units } from "../../limits.ts";
-import { readFields } from "../ui/form.ts";
+import { type Fields, readFields } from "../ui/form.ts";
 import { barePage, notice } from "../ui/layout.ts";
-import type { Html } from "../ui/pieces.ts";
+import { copyable, type Html } from "../ui/pieces.ts";
 import type { Call, Env, Setup } from "../visit.ts";
-import { sessionOf } from "./session-cookie.ts";
-import { typedIn, unsentPage } from "./unsent-form.ts";
+import { briefLabels } from "../work/brief.ts";
 
 const policy = [
   "default-src 'none'",
@@ -101,4 +103,55 @@ async function signedOut(c: Call): Promise<Response> {
     typed = typedIn(await readFields(c));
   });
   return typed.length > 0 ? unsentPage(c, "Your session has ended, so you must sign in again.", typed) : toSignIn();
+}
+
+function cookieFor(c: Call, { publicUrl }: Setup): { name: string; options: CookieOptions } {
+  const url = new URL(c.req.url);
+  const secure = [publicUrl, url.protocol, c.req.header("X-Forwarded-Proto")].some((one) => one?.startsWith("https"));
+  return {
+    // RFC 6265 §8.5: all ports of a host share its cookies, so two servers on one machine need two names.
+    name: `${secure ? "__Host-" : ""}intray${url.port && `_${url.port}`}`,
+    // Lax, so that a link from elsewhere finds the person signed in. No GET changes anything.
+    options: { path: "/", httpOnly: true, sameSite: "Lax", secure },
+  };
+}
+
+export function sessionOf(c: Call, setup: Setup): string {
+  return getCookie(c, cookieFor(c, setup).name) ?? "";
+}
+
+export function keepSession(c: Call, setup: Setup, secret: string): void {
+  const { name, options } = cookieFor(c, setup);
+  setCookie(c, name, secret, { ...options, maxAge: limits.sessionLife / units.SECOND });
+}
+
+export function dropSession(c: Call, setup: Setup): void {
+  const { name, options } = cookieFor(c, setup);
+  deleteCookie(c, name, options);
+}
+
+// A form that cannot be applied because its session is over. What was typed is shown, so that it is not lost.
+
+/** The fields in which a person writes more than a word. */
+const labels = {
+  title: "Title",
+  subject: "Subject",
+  note: "Note",
+  text: "Text",
+  material: "Outside material",
+  forwarded: "The mail to forward",
+  ...briefLabels,
+};
+
+export function typedIn(fields: Fields): Html[] {
+  return Object.entries(labels).flatMap(([name, label]) =>
+    fields.text(name).trim() ? [copyable(label, fields.text(name))] : [],
+  );
+}
+
+export function unsentPage(c: Call, why: string, typed: Html[]): Promise<Response> {
+  const content = html`<p>${why}${typed.length > 0 && " Copy what you wrote before you go on."}</p>
+    ${typed}
+    <p><a href="/">Go on to the board</a></p>`;
+  return barePage(c, "Nothing was changed", content, 403);
 }

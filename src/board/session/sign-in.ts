@@ -1,13 +1,24 @@
+// Signing in to the board with a token or a mailed link, and signing out.
+
 import { setTimeout } from "node:timers/promises";
 import type { HttpBindings } from "@hono/node-server";
-import { personInSession, type Session, signInWithToken, signOut } from "../../gateway/members/sessions.ts";
-import { checkSignInLink, mailSignInLink, signInWithLink } from "../../gateway/members/sign-in-links.ts";
-import { isRefused, type Refused } from "../../tasks/refusal.ts";
+import { html } from "hono/html";
+import {
+  checkSignInLink,
+  mailSignInLink,
+  personInSession,
+  type Session,
+  signInWithLink,
+  signInWithToken,
+  signOut,
+} from "../../gateway/members/sessions.ts";
+import { limits, units } from "../../limits.ts";
+import { isRefused, type Refusal, type Refused } from "../../tasks/refusal.ts";
 import { addressSchema, validate } from "../../tasks/wire/inputs.ts";
 import { readFields } from "../ui/form.ts";
+import { barePage, statusOf } from "../ui/layout.ts";
 import type { Board, Call, Setup } from "../visit.ts";
-import { dropSession, keepSession, sessionOf } from "./session-cookie.ts";
-import { linkPage, mailedPage, signInPage } from "./sign-in-pages.ts";
+import { dropSession, keepSession, sessionOf } from "./guard.ts";
 
 /** Milliseconds. Longer than queueing a mail takes, so that the time of the answer says nothing about the address. */
 const EVEN_ANSWER = 250;
@@ -55,4 +66,38 @@ export function signOutRoute(board: Board): void {
     dropSession(c, visit);
     return c.redirect("/sign-in", 303);
   });
+}
+
+/** A token that was refused is not shown again, since it may be nearly right. */
+export function signInPage(c: Call, { mailboxes }: Setup, refusal?: Refusal, address = ""): Promise<Response> {
+  const byMail = html`<form class="stack" method="post" action="/sign-in/mail">
+      <label><span>Your email address</span>
+        <input type="email" name="email" value="${address}" autocomplete="email" required></label>
+      <button class="primary">Mail me a link</button>
+    </form>`;
+  const content = html`${refusal && html`<p class="refusal" role="alert">${refusal.detail}</p>`}
+    ${mailboxes && html`<p class="muted">In local mode, Intray prints a sign-in link each time it starts.</p>`}
+    ${byMail}
+    <p class="or">or</p>
+    <form class="stack" method="post" action="/sign-in">
+      <label><span>Your token</span><input type="password" name="token" autocomplete="current-password" required></label>
+      <button>Sign in</button>
+    </form>`;
+  return barePage(c, "Sign in", content, statusOf(refusal));
+}
+
+export function mailedPage(c: Call): Promise<Response> {
+  const content = html`<p>If that address is a person's on this list, a link is on its way to their first address.
+      It works once, for ${limits.signInLinkLife / units.MINUTE} minutes.</p>
+    <p class="muted">At most ${limits.signInMailsPerHour} links are sent in an hour, and ${limits.signInMailsPerDay} in a day.</p>
+    <p><a href="/sign-in">Back to sign-in</a></p>`;
+  return barePage(c, "Check your mail", content, 200);
+}
+
+/** Mail scanners follow links and do not press buttons, so only the button spends it. */
+export function linkPage(c: Call, name: string): Promise<Response> {
+  const content = html`<p class="muted">This link works once, and signs this browser in for
+      ${limits.sessionLife / units.DAY} days.</p>
+    <form class="stack" method="post"><button class="primary" autofocus>Sign in as ${name}</button></form>`;
+  return barePage(c, "Welcome", content, 200);
 }

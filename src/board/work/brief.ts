@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { Handoff } from "../../gateway/work/show-handoff.ts";
+import type { Handoff } from "../../gateway/work/show.ts";
 import type { Brief, BriefField } from "../../tasks/brief.ts";
 import type { Report } from "../../tasks/report.ts";
 import { badge, facts, type Html, instant, prose } from "../ui/pieces.ts";

@@ -1,6 +1,5 @@
 import { html } from "hono/html";
-import { type Handoff, showHandoff } from "../../gateway/work/show-handoff.ts";
-import { showSource } from "../../gateway/work/show-source.ts";
+import { type Handoff, showHandoff, showSource } from "../../gateway/work/show.ts";
 import { distinct, getsMail, isPerson } from "../../tasks/member.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { isFree, type Task, taskId } from "../../tasks/task.ts";

@@ -1,11 +1,10 @@
 import { isRefused } from "../../tasks/refusal.ts";
 import { submitted } from "../ui/form.ts";
 import type { Board } from "../visit.ts";
-import { addFromForm, newTaskPage } from "./forms.ts";
+import { addFromForm, editFromForm, editPage, newTaskPage } from "./forms.ts";
 import { overviewPage } from "./overview.ts";
 import { sourcePage, taskPage } from "./page.ts";
 import { stepIn } from "./step-in.ts";
-import { editFromForm, editPage } from "./task-edit.ts";
 
 export function taskRoutes(board: Board): void {
   board.get("/", overviewPage);

@@ -1,6 +1,5 @@
 import { html } from "hono/html";
-import type { Reason, Status } from "../../tasks/status.ts";
-import { isFree, type Task, taskId } from "../../tasks/task.ts";
+import { isFree, type Reason, type Status, type Task, taskId } from "../../tasks/task.ts";
 import { cut, oneLine } from "../../tasks/text.ts";
 import { ago, badge, type Html, type Tone } from "../ui/pieces.ts";
 

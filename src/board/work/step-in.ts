@@ -2,10 +2,8 @@
 
 import { html } from "hono/html";
 import type { Caller } from "../../gateway/caller.ts";
-import { decideApproval } from "../../gateway/work/decide-approval.ts";
-import { noteTask } from "../../gateway/work/note-task.ts";
-import { setStatus } from "../../gateway/work/set-status.ts";
-import type { Handoff } from "../../gateway/work/show-handoff.ts";
+import { decideApproval, noteTask, setStatus } from "../../gateway/work/change.ts";
+import type { Handoff } from "../../gateway/work/show.ts";
 import { answers, type Offer } from "../../tasks/answers.ts";
 import { is } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";

@@ -1,7 +1,7 @@
 // The signed lines of a task: who did what, who held it then, and what became of each mail.
 
 import { html } from "hono/html";
-import type { Sent, Step } from "../../gateway/work/show-handoff.ts";
+import type { Sent, Step } from "../../gateway/work/show.ts";
 import { type ActivityType, moveTypes, type Via } from "../../tasks/activity.ts";
 import { GATEWAY_NAME, is } from "../../tasks/member.ts";
 import { sendBadge } from "../ui/mail-badges.ts";

@@ -1,9 +1,13 @@
+// Checks delivery with a probe, which is a mail from the gateway to itself.
+
+import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
+import type { Failure, Letter, Transport } from "../../gateway/ports.ts";
 import { units } from "../../limits.ts";
-import { withTag } from "../../rfc/address.ts";
+import type { Reading } from "../../mail/read/reading.ts";
+import { domainOf, withTag } from "../../rfc/address.ts";
 import type { Account } from "../../server/settings/account.ts";
-import type { Finding, Report } from "./finding.ts";
-import { serverFailure } from "./fixes.ts";
-import { probe, type Route, type Seen } from "./probe.ts";
+import { type Finding, type Report, serverFailure } from "./finding.ts";
 
 /** Checks the round trip and then plus addressing, and gives the probe if it came back. */
 export async function checkDelivery(
@@ -56,4 +60,47 @@ async function checkPlusAddressing(route: Route): Promise<Finding> {
 
 function notArrived({ wait }: Route, to: string): string {
   return `A probe to ${to} was sent, and was not in the inbox or Junk after ${wait / units.SECOND}s.`;
+}
+
+// A mail from the gateway to itself.
+
+export type Seen = { mail: Reading; junk: boolean };
+
+/** `look` gives the newest mail in the folders that the server reads. */
+export type Route = { address: string; transport: Transport; look(): Promise<Seen[]>; wait: number };
+
+/** Undefined if the probe was sent and did not arrive in time. */
+export async function probe(route: Route, to: string): Promise<Seen | Failure | undefined> {
+  const letter = probeLetter(route.address, to);
+  const sent = await route.transport.send(letter);
+  if ("failed" in sent) return sent;
+  const deadline = Date.now() + route.wait;
+  for (;;) {
+    const last = Date.now() >= deadline;
+    // By subject, since a relay may replace the Message-ID. A bounce may repeat the subject, but not the sender.
+    const seen = (await route.look()).find(
+      ({ mail }) => mail.subject.includes(letter.subject) && mail.from === route.address,
+    );
+    if (seen || last) return seen;
+    await setTimeout(units.SECOND / 2);
+  }
+}
+
+function probeLetter(address: string, to: string): Letter {
+  const id = randomUUID();
+  const text = "intray doctor sent this to check the mailbox. It makes no task, and may be deleted.";
+  return {
+    from: { name: "Intray", address },
+    to,
+    subject: `Intray probe ${id}`,
+    date: new Date(),
+    messageId: `<${id}@${domainOf(address)}>`,
+    references: [],
+    // A running server takes no orders from mail with the first, and no away reply answers the second (RFC 3834).
+    headers: { "X-Intray-Task": "none", "Auto-Submitted": "auto-generated" },
+    text,
+    html: `<p>${text}</p>`,
+    jsonLd: "{}",
+    files: [],
+  };
 }

@@ -1,3 +1,9 @@
+// What a check finds, and what a person should do about a mail server's complaint.
+
+import type { MailServer } from "../../rfc/mail-server.ts";
+import type { Account } from "../../server/settings/account.ts";
+import { providers } from "../../server/settings/providers.ts";
+
 export const checks = [
   "settings",
   "database",
@@ -17,3 +23,45 @@ export type Finding =
   | { result: "warn" | "unknown" | "fail"; detail: string; fix: string };
 
 export type Report = (check: Check, finding: Finding) => void;
+
+// From a mail server's words to what a person should do about them.
+
+type Protocol = "imap" | "smtp";
+
+const ports = { imap: "imaps:// for port 993 and imap:// for 143", smtp: "smtps:// for port 465 and smtp:// for 587" };
+
+export function serverFailure(words: string, protocol: Protocol, account: Account): Finding {
+  const { host, port }: MailServer = account[protocol];
+  return { result: "fail", detail: `${host}:${port}: ${words}`, fix: fixFor(words, protocol, account) };
+}
+
+function fixFor(words: string, protocol: Protocol, account: Account): string {
+  const url = `INTRAY_${protocol.toUpperCase()}_URL`;
+  const fixes: [RegExp, string][] = [
+    [/intray login/, "Run intray login."],
+    [/OAuth client|access token/, "Check the INTRAY_OAUTH_ settings, and that this machine can reach the provider."],
+    [
+      /certificate|altnames/i,
+      `In ${url}, use the host name that the certificate is for. For a private authority, set NODE_EXTRA_CA_CERTS.`,
+    ],
+    [/ENOTFOUND|EAI_AGAIN/, `Check the host name in ${url}, and this machine's DNS.`],
+    [/SSL routines|STARTTLS/i, `Check the scheme in ${url}: it is ${ports[protocol]}.`],
+    [
+      /ECONN|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT|time(d )?out|no answer|sent nothing|greeting|closed/i,
+      `Check the host and port in ${url} (${ports[protocol]}), and that no firewall blocks that port.`,
+    ],
+    [/login was refused|^53[045]\b|authenticat/i, loginFix(url, account)],
+  ];
+  const otherwise = `Check that ${protocol.toUpperCase()} is turned on for ${account.address}, and that the login in ${url} may use that address.`;
+  return fixes.find(([pattern]) => pattern.test(words))?.[1] ?? otherwise;
+}
+
+function loginFix(url: string, { address, oauth, provider }: Account): string {
+  if (oauth?.flow === "client_credentials")
+    return `Give the app access to the mailbox ${address}, and turn on IMAP and authenticated SMTP for it.`;
+  if (oauth) return `Run intray login as ${address}, and turn on IMAP and authenticated SMTP for that mailbox.`;
+  const page = provider && providers[provider].appPasswords;
+  return page
+    ? `Set INTRAY_PASSWORD to an app password from ${page}, not the account's own.`
+    : `Check INTRAY_PASSWORD, or the user and password in ${url}. Many providers want an app password.`;
+}

@@ -13,10 +13,8 @@ import type { Account } from "../../server/settings/account.ts";
 import type { Settings } from "../../server/settings/settings.ts";
 import { createTransport } from "../../smtp/transport.ts";
 import { checkAuthentication } from "./authentication.ts";
-import { checkDelivery } from "./delivery.ts";
-import type { Finding, Report } from "./finding.ts";
-import { serverFailure } from "./fixes.ts";
-import type { Seen } from "./probe.ts";
+import { checkDelivery, type Seen } from "./delivery.ts";
+import { type Finding, type Report, serverFailure } from "./finding.ts";
 
 /** How long a server may stay silent. Shorter than the gateway's, since a person is waiting. */
 const DEADLINE = 20 * units.SECOND;

@@ -1,10 +1,17 @@
-import { getsMail, isPerson, type Member } from "../../tasks/member.ts";
-import { isRefused, type Refused } from "../../tasks/refusal.ts";
-import { afterDemotion } from "../../tasks/rules/departure.ts";
-import { newMember, withOptions } from "../../tasks/rules/membership.ts";
+// Listing, adding, changing and removing members.
+
+import { getsMail, is, isPerson, type Member } from "../../tasks/member.ts";
+import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
+import {
+  afterDemotion,
+  afterRemoval,
+  checkNotLastOwner,
+  newMember,
+  withOptions,
+} from "../../tasks/rules/membership.ts";
 import type { MemberChangeInput, NewMemberInput } from "../../tasks/wire/inputs.ts";
 import type { MemberView } from "../../tasks/wire/outputs.ts";
-import { type Caller, manage } from "../caller.ts";
+import { type Caller, inspect, manage } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import { record } from "../record.ts";
@@ -94,5 +101,57 @@ export function replaceToken(gateway: Gateway, caller: Caller, name: string): Pr
     await tx.members.setToken(member, hashToken(token));
     await tx.passes.revoke(member);
     return { ...viewOfMember(member, roster), token };
+  });
+}
+
+/** Its keys need no voiding: a key proves only the member it was issued to, and a removed member sends nothing. */
+export function removeMember(gateway: Gateway, caller: Caller, name: string): Promise<MemberView | Refused> {
+  return manage(gateway, caller, async (before, by) => {
+    const { tx, roster } = before;
+    const member = roster.named(name, by);
+    if (isRefused(member)) return member;
+    const lastOwner = checkNotLastOwner(member, roster);
+    if (lastOwner) return lastOwner;
+    const heir = [by, ...roster.owners].find((owner) => owner && !is(owner, member));
+    const involved = await tx.search.involving(member);
+    if (!heir && involved.some((task) => is(task.askedBy, member))) {
+      return refuse(
+        "invalid",
+        `What ${member.name} asked for would pass to an owner, and there is none. Add an owner first.`,
+      );
+    }
+
+    await tx.members.save({ ...member, removed: true });
+    await tx.members.setToken(member, null);
+    const scene = { ...before, roster: await tx.members.roster() };
+    // Read again, so that each task sees the member as removed.
+    for (const task of await tx.search.involving(member)) {
+      await record(scene, afterRemoval(task, member, heir ?? task.askedBy, by, await contextOf(scene, task)));
+    }
+    return viewOfMember(member, roster);
+  });
+}
+
+/** The name as it is spelt on the list, if such a member is connected. It needs no token, so it tells no more. */
+export function findMemberName({ store }: Gateway, name: string): Promise<string | undefined> {
+  return store.read(async (tx) => (await tx.members.roster()).byName(name)?.name);
+}
+
+export type HeardMember = MemberView & { heardAt: Date | null };
+
+/** The members, and when each was last heard from. `requests` has the last request of each since the server started. */
+export function showMembers(
+  gateway: Gateway,
+  caller: Caller,
+  requests: ReadonlyMap<number | null, Date>,
+): Promise<HeardMember[] | Refused> {
+  return inspect(gateway, caller, async ({ tx, roster }) => {
+    const members: HeardMember[] = [];
+    for (const member of roster.connected) {
+      const times = [requests.get(member.id), ...(await tx.overview.lastWords(member))];
+      const latest = Math.max(...times.map((time) => time?.getTime() ?? 0));
+      members.push({ ...viewOfMember(member, roster), heardAt: latest ? new Date(latest) : null });
+    }
+    return members;
   });
 }

@@ -1,3 +1,6 @@
+// Finds the member behind a request's token, and limits how often requests may come.
+
+import { limits, type Rate, units } from "../../limits.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import type { Caller } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
@@ -17,4 +20,64 @@ export async function callerNamed({ store }: Gateway, name: string | undefined):
   if (name === undefined) return { member: null, via: "cli" };
   const member = await store.read(async (tx) => (await tx.members.roster()).named(name, null));
   return isRefused(member) ? member : { member: member.id, via: "cli" };
+}
+
+/** Counts each key's requests in a window that opens with its first one. */
+class Meter {
+  readonly #rate: Rate;
+  readonly #windows = new Map<string | number, { ends: number; used: number }>();
+
+  constructor(rate: Rate) {
+    this.#rate = rate;
+  }
+
+  /** Gives the seconds to wait, or 0. */
+  use(key: string | number, now: number): number {
+    // All windows are equally long, so the map is in the order in which they end.
+    for (const [old, { ends }] of this.#windows) {
+      if (ends > now) break;
+      this.#windows.delete(old);
+    }
+    const window = this.#windows.get(key) ?? { ends: now + this.#rate.span, used: 0 };
+    this.#windows.set(key, window);
+    return ++window.used > this.#rate.count ? Math.ceil((window.ends - now) / units.SECOND) : 0;
+  }
+}
+
+/** Lets requests in by their token, at a limited rate. */
+export class Doorman {
+  /** When each member last made a request. Kept in memory, so that a check for work costs no write. */
+  readonly heard = new Map<Caller["member"], Date>();
+  readonly #gateway: Gateway;
+  readonly #requests: Meter | null;
+  readonly #failures = new Meter({ count: limits.failedSignInsPerMinute, span: units.MINUTE });
+
+  constructor(gateway: Gateway, rate: Rate | null) {
+    this.#gateway = gateway;
+    this.#requests = rate && new Meter(rate);
+  }
+
+  /** `client` is the address that the request came from. */
+  async admit(token: string | undefined, client: string): Promise<Caller | Refused> {
+    const caller = token
+      ? await callerWithToken(this.#gateway, token)
+      : refuse("unauthorized", 'Send your token as "Authorization: Bearer <token>".');
+    if (isRefused(caller)) return this.failed(client) ?? caller;
+    this.heard.set(caller.member, this.#gateway.now());
+    const wait = this.#requests?.use(caller.member ?? 0, this.#gateway.now().getTime());
+    return wait ? tooMany("requests with this token", wait) : caller;
+  }
+
+  /**
+   * Counts a failed sign-in, and refuses once there are too many. A right token is never turned away for this:
+   * behind a proxy all clients share one address, and a stranger could lock everyone out.
+   */
+  failed(client: string): Refused | null {
+    const wait = this.#failures.use(client, this.#gateway.now().getTime());
+    return wait ? tooMany("failed sign-ins from this address", wait) : null;
+  }
+}
+
+function tooMany(what: string, retryAfter: number): Refused {
+  return refuse("rate_limited", `There have been too many ${what}. Try again in ${retryAfter} s.`, { retryAfter });
 }

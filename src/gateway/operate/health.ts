@@ -1,3 +1,7 @@
+// What `/healthz` and `/metrics` report.
+
+import { units } from "../../limits.ts";
+import type { Census } from "../../store/queries/upkeep.ts";
 import { StoreUnavailable } from "../../store/store.ts";
 import type { Gateway } from "../gateway.ts";
 
@@ -9,4 +13,49 @@ export async function checkDatabase({ store }: Gateway): Promise<void> {
 /** Whether a use case threw because of the database, so that trying again may help. */
 export function isUnavailable(error: unknown): boolean {
   return error instanceof StoreUnavailable;
+}
+
+export type Metrics = Census & { sweptAt: Date; now: Date };
+
+/** Only totals, so any member may see them. */
+export async function showMetrics({ store, now }: Gateway, sweeps: SweepRecord): Promise<Metrics> {
+  return { ...(await store.read((tx) => tx.upkeep.census())), sweptAt: await sweeps.last(), now: now() };
+}
+
+const FACT = "last sweep";
+
+/** Sweeps come as fast as mail does, and other servers need only know that they go on. */
+const SHARE_EVERY = 15 * units.SECOND;
+
+/** When the mailbox was last swept, by this server or another. */
+export class SweepRecord {
+  readonly #gateway: Gateway;
+  readonly #startedAt: Date;
+  #own = 0;
+  #shared = 0;
+
+  constructor(gateway: Gateway) {
+    this.#gateway = gateway;
+    this.#startedAt = gateway.now();
+  }
+
+  /** Never throws. A database with one server is not written to. */
+  async note(): Promise<void> {
+    const { store, now, log } = this.#gateway;
+    const at = now();
+    this.#own = at.getTime();
+    if (!store.shared || this.#own - this.#shared < SHARE_EVERY) return;
+    this.#shared = this.#own;
+    await store
+      .transaction((tx) => tx.facts.set(FACT, at.toISOString()))
+      .catch((error: unknown) => log.warn({ err: error }, "Cannot tell the other servers of a sweep"));
+  }
+
+  /** Before any sweep it is this server's start, so that a mailbox which never opens still raises an alert. */
+  async last(): Promise<Date> {
+    const { store } = this.#gateway;
+    const shared = store.shared ? await store.read((tx) => tx.facts.find(FACT)) : undefined;
+    const latest = Math.max(this.#own, shared ? Date.parse(shared) : 0);
+    return latest > 0 ? new Date(latest) : this.#startedAt;
+  }
 }

@@ -4,7 +4,7 @@ import { limits } from "../../limits.ts";
 import { getsMail, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { clean } from "../../tasks/text.ts";
-import type { LocalMailInput } from "../../tasks/wire/board-inputs.ts";
+import type { LocalMailInput } from "../../tasks/wire/inputs.ts";
 import { type Caller, inspect } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import type { KeptMail, LocalMailboxes } from "../ports.ts";

@@ -1,13 +1,25 @@
-import { parseMailId, type Queued, type Received } from "../../tasks/mail-record.ts";
+// An owner's view of received and outgoing mail, and what can be done with mail that is held, failed or unsent.
+
+import { parseMailId, type Queued, queuedId, type Received, receivedId } from "../../tasks/mail-record.ts";
+import { GATEWAY_NAME, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { cursorAt, readCursor, writeCursor } from "../../tasks/wire/cursor.ts";
-import type { MailQueryInput, OutboxQueryInput } from "../../tasks/wire/inputs.ts";
+import {
+  type MailQueryInput,
+  memberChangeInput,
+  type OutboxQueryInput,
+  type ReleaseInput,
+  validate,
+} from "../../tasks/wire/inputs.ts";
 import type { MailPage, QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
-import { type Caller, inspect } from "../caller.ts";
+import { type Caller, inspect, manage } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
+import { setOptions } from "../members/manage.ts";
+import { liftFromSender, liftFromTask, retriesEnd } from "../notify.ts";
 import type { Scene } from "../scene.ts";
+import { startClock } from "../send/outcome.ts";
 import { viewOfQueued, viewOfReceived } from "../views.ts";
-import { PRUNED, sourceFor } from "../work/show-source.ts";
+import { PRUNED, sourceFor } from "../work/show.ts";
 
 /** Received mail in the order of its fates, so that a cursor misses none. */
 export function listMail(gateway: Gateway, caller: Caller, query: MailQueryInput): Promise<MailPage | Refused> {
@@ -69,4 +81,118 @@ export async function findMail({ tx }: Scene, id: string): Promise<Received | Qu
   return (
     mail ?? refuse("not_found", "There is no such mail. Received mail has ids like M-7, and outgoing mail like Q-7.")
   );
+}
+
+// What an owner can do with a mail that is held, failed or unsent.
+
+type Handled = Promise<ReceivedView | QueuedView | Refused>;
+type Step<Mail> = (scene: Scene, mail: Mail, by: Member | null) => Promise<Refused | null>;
+
+/** Vouches for a held mail, which is then applied as its sender's. */
+export function releaseMail(gateway: Gateway, caller: Caller, id: string, input: ReleaseInput): Handled {
+  const release: Step<Received> = async (scene, mail, by) => {
+    const refused = checkFate(mail, ["held"]) ?? checkStored(mail) ?? (await knowSender(scene, mail, input, by));
+    if (refused) return refused;
+    if (mail.member !== null) await liftFromSender(scene, mail.member);
+    await scene.tx.inbox.requeue(mail.id, by?.name ?? GATEWAY_NAME);
+    return null;
+  };
+  return handle(gateway, caller, id, release, sendAgain);
+}
+
+export function discardMail(gateway: Gateway, caller: Caller, id: string): Handled {
+  const discard: Step<Received> = async (scene, mail, by) => {
+    const refused = checkFate(mail, ["held", "failed"]);
+    if (refused) return refused;
+    if (mail.member !== null) await liftFromSender(scene, mail.member);
+    if (mail.blob) await scene.tx.blobs.loosen(mail.blob, scene.now);
+    await scene.tx.inbox.dropBlob(mail.id);
+    await scene.tx.inbox.settle(mail.id, { fate: "refused", reason: discardedBy(by) });
+    return null;
+  };
+  return handle(gateway, caller, id, discard, async (scene, mail, by) => {
+    const refused = checkState(mail, ["queued", "waiting"]);
+    if (refused) return refused;
+    await scene.tx.outbox.update(mail.id, { state: "skipped", reason: discardedBy(by) });
+    await startClock(scene, mail);
+    return null;
+  });
+}
+
+/** Takes a mail through every check again, or sends it again. */
+export function retryMail(gateway: Gateway, caller: Caller, id: string): Handled {
+  const retry: Step<Received> = async ({ tx }, mail) => {
+    const refused = checkFate(mail, ["held", "failed"]) ?? checkStored(mail);
+    if (!refused) await tx.inbox.requeue(mail.id, mail.vouchedBy);
+    return refused;
+  };
+  return handle(gateway, caller, id, retry, sendAgain);
+}
+
+function handle(gateway: Gateway, caller: Caller, id: string, received: Step<Received>, queued: Step<Queued>): Handled {
+  return manage(gateway, caller, async (scene, by) => {
+    const mail = await findMail(scene, id);
+    if (isRefused(mail)) return mail;
+    const after =
+      (await ("fate" in mail ? received(scene, mail, by) : queued(scene, mail, by))) ?? (await findMail(scene, id));
+    if (isRefused(after)) return after;
+    return "fate" in after ? viewOfReceived(after) : viewOfQueued(after, scene.roster);
+  });
+}
+
+async function sendAgain(scene: Scene, mail: Queued): Promise<Refused | null> {
+  const refused = checkState(mail, ["queued", "waiting", "failed", "bounced"]);
+  if (refused) return refused;
+  // One that has not failed yet is on its way, or next in line.
+  if (mail.state === "queued" && mail.tries === 0) return null;
+  if (mail.state === "waiting" && mail.task !== null) await liftFromTask(scene, mail.task);
+  await scene.tx.outbox.update(mail.id, {
+    state: "queued",
+    tries: 0,
+    dueAt: scene.now,
+    expiresAt: retriesEnd(scene.now),
+  });
+  return null;
+}
+
+/** A mail is applied as a member's, so a stranger's address must be given to a member first. */
+async function knowSender(
+  scene: Scene,
+  mail: Received,
+  input: ReleaseInput,
+  by: Member | null,
+): Promise<Refused | null> {
+  if (!mail.from) return refuse("invalid", `${receivedId(mail.id)} has no single From address, so it is nobody's.`);
+  if (!input.member) {
+    if (scene.roster.byEmail(mail.from)) return null;
+    return refuse("invalid", `${mail.from} is no member's address. Name the member to add it to.`, {
+      members: scene.roster.names,
+    });
+  }
+  const member = scene.roster.named(input.member, by);
+  if (isRefused(member)) return member;
+  const options = validate(memberChangeInput, { emails: [...member.emails, mail.from] });
+  const changed = isRefused(options) ? options : await setOptions(scene, by, member, options);
+  return isRefused(changed) ? changed : null;
+}
+
+function discardedBy(by: Member | null): string {
+  return by ? `Discarded by ${by.name}.` : "Discarded from the command line.";
+}
+
+function checkFate({ id, fate }: Received, allowed: Received["fate"][]): Refused | null {
+  if (allowed.includes(fate)) return null;
+  return refuse(
+    "invalid",
+    `${receivedId(id)} is ${fate ?? "waiting to be applied"}. This is for mail that is ${allowed.join(" or ")}.`,
+  );
+}
+
+function checkState({ id, state }: Queued, allowed: Queued["state"][]): Refused | null {
+  if (allowed.includes(state)) return null;
+  return refuse("invalid", `${queuedId(id)} is ${state}. This is for mail that is ${allowed.join(" or ")}.`);
+}
+
+function checkStored({ id, blob }: Received): Refused | null {
+  return blob ? null : refuse("invalid", `${receivedId(id)} ${PRUNED}`);
 }

@@ -1,4 +1,12 @@
+// What came of a mail, and the answer that a refused one gets.
+
 import type { Fate } from "../../tasks/mail-record.ts";
+import type { Member } from "../../tasks/member.ts";
+import type { Refused } from "../../tasks/refusal.ts";
+import { explained } from "../../tasks/rules/offers.ts";
+import type { Task } from "../../tasks/task.ts";
+import { tell } from "../notify.ts";
+import type { Scene } from "../scene.ts";
 
 /** What a mail, or one command in it, came to. */
 export type Effect = { fate: Fate; reason: string; task?: number | null };
@@ -10,4 +18,16 @@ export function combined(effects: Effect[]): Effect {
   const fate = weight.find((one) => effects.some((effect) => effect.fate === one)) ?? "noted";
   const task = effects.find((effect) => effect.task)?.task;
   return { fate, reason: effects.map(({ reason }) => reason).join(" "), task };
+}
+
+/** Tells the sender the code, where the task stands and what to send instead. */
+export async function answerRefusal(
+  scene: Scene,
+  sender: Member,
+  refused: Refused,
+  task: Task | null,
+): Promise<Effect> {
+  const { refused: refusal } = task ? explained(refused, task, sender) : refused;
+  await tell(scene, { to: sender, kind: "refusal", refusal }, task);
+  return { fate: "refused", reason: `${refusal.code}: ${refusal.detail}`, task: task?.id };
 }

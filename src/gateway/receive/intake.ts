@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { writeBlobs } from "../../store/blobs.ts";
-import { inPieces } from "../../store/large-bytes.ts";
+import { inPieces, writeBlobs } from "../../store/blobs.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Arrival, Intake } from "../ports.ts";
 

@@ -1,23 +1,22 @@
-// Gives one mail its fate. The checks run in order: limits, our header, bounce or report, sender, proof, duplicate,
-// commands.
+// Gives one mail its fate. The checks run in this order: bounces, limits, machine-made mail, sender, proof, duplicates.
+// A mail that passes them all is obeyed.
 
 import { limits, units } from "../../limits.ts";
+import type { Reading } from "../../mail/read/reading.ts";
 import type { Settlement } from "../../store/queries/inbox.ts";
-import { receivedId } from "../../tasks/mail-record.ts";
+import { type Queued, queuedId, receivedId } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { refuse } from "../../tasks/refusal.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 import type { Mailbox } from "../gateway.ts";
 import { heldByRestore } from "../operate/restore.ts";
 import type { Scene } from "../scene.ts";
-import { answerRefusal } from "./answer-refusal.ts";
-import { noteBounce } from "./bounce.ts";
-import type { Effect } from "./effect.ts";
-import { hold, spendNotice } from "./hold.ts";
+import { giveUp } from "../send/outcome.ts";
+import { answerRefusal, type Effect } from "./effect.ts";
 import { obey } from "./obey.ts";
 import type { Prepared } from "./prepare.ts";
-import { prove } from "./proof.ts";
-import { findThread } from "./thread.ts";
+import { hold, prove, spendNotice } from "./proof.ts";
+import { findThread, quotedMails } from "./thread.ts";
 import { understand } from "./understand.ts";
 
 const DNS_RETRY = 15 * units.SECOND;
@@ -129,4 +128,21 @@ async function tellOverLimit(scene: Scene, { reading }: Prepared, sender: Member
   const task = await scene.tx.tasks.find(answered?.task ?? null);
   const refused = refuse("too_large", `A mail from your address was not read. ${limit} Send it again with less in it.`);
   await answerRefusal(scene, sender, refused, task ?? null);
+}
+
+/** Null unless the bounce quotes a mail that we sent. */
+export async function noteBounce(scene: Scene, reading: Reading): Promise<Effect | null> {
+  // The returned mail also has the keys of its thread, and its own is the newest.
+  const [mail] = await quotedMails(scene, reading);
+  if (!mail || !returns(scene, reading, mail)) return null;
+  const words = reading.delivery?.words || "The server gave no reason.";
+  // A bounce can arrive before we have written down that the mail was accepted.
+  if (mail.state === "sent" || mail.state === "queued") await giveUp(scene, mail, "bounced", words);
+  return { fate: "automatic", reason: `A bounce of ${queuedId(mail.id)}: ${words}`, task: mail.task };
+}
+
+/** A key alone is not enough, since cards get forwarded: the notice must also name the mail or where it went. */
+function returns({ roster }: Scene, { parents, delivery }: Reading, { key, providerId, member }: Queued): boolean {
+  const isOurs = (id: string): boolean => id.toLowerCase().includes(key) || id.startsWith(`<${providerId}@`);
+  return parents.some(isOurs) || roster.byEmail(delivery?.recipient ?? null)?.id === member;
 }

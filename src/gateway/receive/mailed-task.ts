@@ -11,11 +11,9 @@ import type { Mailbox } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 import { makeTask } from "../work/add.ts";
-import { answerRefusal } from "./answer-refusal.ts";
-import type { Effect } from "./effect.ts";
+import { answerRefusal, type Effect } from "./effect.ts";
 import type { Message, Order } from "./message.ts";
-import { keepWords } from "./reply-note.ts";
-import { fromForward, noteOf } from "./words.ts";
+import { fromForward, keepWords, noteOf } from "./reply-note.ts";
 
 /** A mail that belongs to no task makes one, unless it replies to our own mail, other than by being sent again. */
 export function makesTask(scene: Scene, mailbox: Mailbox, message: Message): boolean {

@@ -6,22 +6,19 @@ import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { type Task, taskId } from "../../tasks/task.ts";
 import { topicSchema } from "../../tasks/text.ts";
 import { entryInput, validate } from "../../tasks/wire/inputs.ts";
-import { brakesQueries, brakesTasks } from "../brake.ts";
 import { keepFiles } from "../files.ts";
 import type { Mailbox } from "../gateway.ts";
 import { writeEntry } from "../notebook.ts";
-import { tell } from "../notify.ts";
+import { brakesQueries, brakesTasks, tell } from "../notify.ts";
 import { findTask, type Scene } from "../scene.ts";
-import { answerRefusal } from "./answer-refusal.ts";
-import { combined, type Effect } from "./effect.ts";
-import { confirm } from "./hold.ts";
+import { answerRefusal, combined, type Effect } from "./effect.ts";
 import { mailedSubtask, mailedTask, makesTask, strayReply } from "./mailed-task.ts";
 import { changesStatus, isQuery, type Message, type Order } from "./message.ts";
 import { followPlainReply } from "./plain-reply.ts";
-import { keepAutomatic, keepWords } from "./reply-note.ts";
+import { confirm } from "./proof.ts";
+import { keepAutomatic, keepWords, noteOf } from "./reply-note.ts";
 import { giveCommands } from "./status-command.ts";
 import { askWhichTask, ownFiles } from "./which-task.ts";
-import { noteOf } from "./words.ts";
 
 export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
   const { prepared, sender, thread, orders } = message;

@@ -13,12 +13,10 @@ import type { Mailbox } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
-import { answerRefusal } from "./answer-refusal.ts";
-import type { Effect } from "./effect.ts";
+import { answerRefusal, type Effect } from "./effect.ts";
 import type { Message } from "./message.ts";
 import { writtenAt } from "./prepare.ts";
-import { asNote } from "./reply-note.ts";
-import { fromForward, noteOf } from "./words.ts";
+import { asNote, fromForward, noteOf } from "./reply-note.ts";
 
 export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: Message, task: Task): Promise<Effect> {
   const { sender, prepared, plain } = message;

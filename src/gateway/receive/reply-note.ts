@@ -1,17 +1,21 @@
-// Words that change no status, kept on their task.
+// Keeps a mail's words on its task as a note, and makes them fit to store.
 
+import { limits } from "../../limits.ts";
+import { withoutPlaceholderLines } from "../../mail/read/commands/placeholders.ts";
+import { maskCodes } from "../../mail/read/mask-codes.ts";
+import type { Forwarded, Reading } from "../../mail/read/reading.ts";
 import { saysSomething } from "../../tasks/activity.ts";
 import type { Member } from "../../tasks/member.ts";
 import type { Change } from "../../tasks/rules/change.ts";
 import { addAutomaticNote, addNote } from "../../tasks/rules/notes.ts";
 import { wordsOf } from "../../tasks/rules/status-change.ts";
 import type { FileRef, Material, Task } from "../../tasks/task.ts";
+import { clean, cut, oneLine } from "../../tasks/text.ts";
 import { keepFiles } from "../files.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
 import type { Effect } from "./effect.ts";
 import type { Message } from "./message.ts";
-import { noteOf } from "./words.ts";
 
 /** Gives the task itself if there is nothing to keep. */
 export async function keepWords(
@@ -46,4 +50,39 @@ export async function keepAutomatic(scene: Scene, { prepared, sender, thread }: 
     await record(scene, addAutomaticNote(task, sender, words, await contextOf(scene, task)));
   }
   return { fate: "automatic", reason: "An automatic reply with no command.", task: task?.id };
+}
+
+// A mail's text and forwarded message, made fit to store on a task.
+
+/** Cut to the limit, and never empty where the mail has a file that may hold the sender's words. */
+export function noteOf(text: string, { files }: Reading): string {
+  const unreadable = files.filter((file) => file.unreadable).map(({ name }) => cut(oneLine(name), limits.titleLength));
+  const remark = unreadable.length > 0 ? `(Kept as a file, but could not be read: ${unreadable.join(", ")})` : "";
+  // Cleaning comes before the cut, which could otherwise leave part of a key.
+  const words = clean(withoutPlaceholderLines(text.slice(0, 2 * limits.noteLength)));
+  return cut([words, clean(remark)].filter(Boolean).join("\n"), limits.noteLength);
+}
+
+/** The title and the material are masked together, since a code in the subject is often explained only in the body. */
+export function fromForward(
+  title: string,
+  { from, date, subject, text }: Forwarded,
+): { title: string; material: Material } {
+  const line = (value: string): string => oneLine(clean(value.slice(0, limits.headerLength)));
+  const body = clean(text.slice(0, 2 * limits.materialLength));
+  const [maskedTitle = "", maskedSubject = "", ...lines] = maskCodes(
+    [line(title), line(subject), body].join("\n"),
+  ).split("\n");
+  const masked = lines.join("\n");
+  const wasCut = masked.length > limits.materialLength || text.length > 2 * limits.materialLength;
+  const remark = wasCut
+    ? `\n[Cut at ${limits.materialLength.toLocaleString("en")} characters. The rest is in the task's source.]`
+    : "";
+  const origin = [
+    `Mail from ${line(from) || "an unknown sender"}`,
+    line(date),
+    maskedSubject && `subject "${maskedSubject}"`,
+  ];
+  const source = cut(origin.filter(Boolean).join(", "), limits.headerLength);
+  return { title: maskedTitle, material: { source, text: cut(masked, limits.materialLength) + remark } };
 }

@@ -16,14 +16,11 @@ import { jsonPartInput, type StatusInput, validate } from "../../tasks/wire/inpu
 import type { Mailbox } from "../gateway.ts";
 import { record } from "../record.ts";
 import type { Scene } from "../scene.ts";
-import { giveVerdict } from "../work/decide-approval.ts";
-import { moveTask } from "../work/set-status.ts";
-import { answerRefusal } from "./answer-refusal.ts";
-import type { Effect } from "./effect.ts";
+import { giveVerdict, moveTask } from "../work/change.ts";
+import { answerRefusal, type Effect } from "./effect.ts";
 import type { Message, Order } from "./message.ts";
 import { writtenAt } from "./prepare.ts";
-import { asNote, keepWords } from "./reply-note.ts";
-import { noteOf } from "./words.ts";
+import { asNote, keepWords, noteOf } from "./reply-note.ts";
 
 /** Applies a mail's status commands for one task, which must agree. */
 export async function giveCommands(

@@ -16,8 +16,8 @@ import { contextOf, type Scene } from "../scene.ts";
 import type { Effect } from "./effect.ts";
 import { changesStatus, type Message } from "./message.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
+import { noteOf } from "./reply-note.ts";
 import { type Thread, tagIn } from "./thread.ts";
-import { noteOf } from "./words.ts";
 
 /** Null if it is clear which task the mail is about, or if it would move none. */
 export async function askWhichTask(scene: Scene, message: Message): Promise<Effect | null> {

@@ -1,7 +1,10 @@
-// Reads what one queued mail will say, as things stand when it is sent.
+// Reads what one queued mail will say, as things stand when it is sent, and has it written as a letter.
 
 import { limits, units } from "../../limits.ts";
+import type { Letter } from "../../mail/write/letter.ts";
 import type { Sheet } from "../../mail/write/sheet.ts";
+import { writeLetter } from "../../mail/write/write-letter.ts";
+import { readBlob } from "../../store/blobs.ts";
 import { type Entry, moveTypes } from "../../tasks/activity.ts";
 import { gaps } from "../../tasks/brief.ts";
 import { labelOf } from "../../tasks/labelled/brief-labels.ts";
@@ -14,12 +17,12 @@ import { passesTurn } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { offers } from "../../tasks/rules/offers.ts";
 import { awaitsApproval, type FileRef, isFree, isReturned, standing, type Task, taskId } from "../../tasks/task.ts";
-import type { Post } from "../gateway.ts";
-import { makeSignInLink } from "../members/sign-in-links.ts";
+import type { Gateway, Post } from "../gateway.ts";
+import { makeSignInLink } from "../members/sessions.ts";
 import type { Scene } from "../scene.ts";
 import { linkSignature } from "../secrets.ts";
 import { viewOfActivity, viewOfEntry, viewOfTask } from "../views.ts";
-import { findSource } from "../work/show-source.ts";
+import { findSource, sourceFor } from "../work/show.ts";
 
 /** The bytes of `attach` and `source` are read outside the transaction. */
 export type Gathered = { sheet: Sheet; attach: FileRef[]; source?: Received };
@@ -195,4 +198,11 @@ async function packFiles(
     }
   }
   return { attach, links };
+}
+
+export async function compose(gateway: Gateway, post: Post, { sheet, attach, source }: Gathered): Promise<Letter> {
+  const files: Letter["files"] = [];
+  for (const { id, name, type } of attach) files.push({ name, type, bytes: await readBlob(gateway.store, id) });
+  const text = source && (await sourceFor(gateway, source, sheet.to));
+  return { ...writeLetter({ ...sheet, source: text }, post, gateway.now()), files };
 }

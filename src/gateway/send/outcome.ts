@@ -2,8 +2,8 @@
 
 import { limits } from "../../limits.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
-import { lapse } from "../../tasks/rules/lapse.ts";
-import { isCurrentCard } from "../../tasks/rules/still-true.ts";
+import { lapse } from "../../tasks/rules/timers.ts";
+import { isCurrentCard } from "../../tasks/rules/who-is-told.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";

@@ -1,7 +1,7 @@
 // Holds sending to a rate. The count is in the database, so a restart does not reset it and all instances share it.
 
+import type { Rate } from "../../limits.ts";
 import type { Tx } from "../../store/tx.ts";
-import type { Rate } from "../members/doorman.ts";
 
 const FACT = "recent sends";
 /** Sends are counted in slots, so that the record stays small at any rate. A mail waits at most one slot too long. */

@@ -1,7 +1,6 @@
-import { backoff } from "../../backoff.ts";
-import { units } from "../../limits.ts";
+import { backoff, units } from "../../limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
-import { stillTrue } from "../../tasks/rules/still-true.ts";
+import { stillTrue } from "../../tasks/rules/who-is-told.ts";
 import { taskId } from "../../tasks/task.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Accepted, Failure, WebhookCall, Webhooks } from "../ports.ts";

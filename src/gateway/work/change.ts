@@ -1,12 +1,21 @@
-import type { Words } from "../../tasks/activity.ts";
-import type { Member } from "../../tasks/member.ts";
+// Every way in which a member changes a task. Each door calls these, and so does a command in a mail.
+
+import { saysSomething, type Words } from "../../tasks/activity.ts";
+import { briefing } from "../../tasks/labelled/briefing.ts";
+import { is, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
+import { rule } from "../../tasks/rules/approval.ts";
 import type { Decision } from "../../tasks/rules/change.ts";
+import { decide } from "../../tasks/rules/decide.ts";
+import { edit } from "../../tasks/rules/edit.ts";
 import { addNote } from "../../tasks/rules/notes.ts";
 import { explained } from "../../tasks/rules/offers.ts";
-import { standing, type Task } from "../../tasks/task.ts";
+import { statusChange, wordsOf } from "../../tasks/rules/status-change.ts";
+import { awaitsApproval, type FileRef, isReturned, standing, type Task, type Verdict } from "../../tasks/task.ts";
+import type { ApprovalInput, EditInput, NoteInput, StatusInput } from "../../tasks/wire/inputs.ts";
 import type { TaskView } from "../../tasks/wire/outputs.ts";
 import { act, type Caller } from "../caller.ts";
+import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
 import { record } from "../record.ts";
 import { contextOf, findTask, type Scene } from "../scene.ts";
@@ -49,4 +58,102 @@ async function areNew({ tx }: Scene, actor: Member, task: Task, { note, report, 
     Boolean(report && JSON.stringify(report) !== JSON.stringify(last?.report)) ||
     files.some(({ id }) => !task.files.some((file) => file.id === id))
   );
+}
+
+export function setStatus(
+  gateway: Gateway,
+  caller: Caller,
+  id: string,
+  input: StatusInput,
+): Promise<TaskView | Refused> {
+  return changeTask(gateway, caller, id, async (scene, actor, task) => {
+    const files = await findFiles(scene, input.files);
+    return isRefused(files) ? files : moveTask(scene, actor, task, input, files);
+  });
+}
+
+export async function moveTask(
+  scene: Scene,
+  actor: Member,
+  task: Task,
+  input: StatusInput,
+  files: FileRef[],
+): Promise<Task | Refused> {
+  const change = statusChange(input, files, actor, scene.roster);
+  if (isRefused(change)) return change;
+  return carryOut(scene, actor, decide(task, actor, change, await contextOf(scene, task)), change);
+}
+
+export function noteTask(gateway: Gateway, caller: Caller, id: string, input: NoteInput): Promise<TaskView | Refused> {
+  return changeTask(gateway, caller, id, async (scene, author, task) => {
+    const files = await findFiles(scene, input.files);
+    return isRefused(files) ? files : keepNote(scene, author, task, input, files);
+  });
+}
+
+export async function keepNote(
+  scene: Scene,
+  author: Member,
+  task: Task,
+  input: NoteInput,
+  files: FileRef[],
+): Promise<Task | Refused> {
+  const words = wordsOf(input, files);
+  if (!saysSomething(words))
+    return refuse("invalid", "note: must not be empty, unless there are files.", { offers: [] });
+  return record(scene, addNote(task, author, words, await contextOf(scene, task)));
+}
+
+export function editTask(gateway: Gateway, caller: Caller, id: string, input: EditInput): Promise<TaskView | Refused> {
+  return changeTask(gateway, caller, id, async (scene, actor, task) => {
+    const { note, brief } = briefing(input.note ?? "", input.brief ?? {}, task.brief, scene.now);
+    const next = { title: input.title ?? task.title, note: input.note === undefined ? task.note : note, brief };
+    return carryOut(scene, actor, edit(task, actor, next, await contextOf(scene, task)), {});
+  });
+}
+
+export function decideApproval(
+  gateway: Gateway,
+  caller: Caller,
+  id: string,
+  input: ApprovalInput,
+): Promise<TaskView | Refused> {
+  return changeTask(gateway, caller, id, (scene, actor, task) =>
+    giveVerdict(scene, actor, task, input.decision, { note: input.note ?? "" }),
+  );
+}
+
+export async function giveVerdict(
+  scene: Scene,
+  actor: Member,
+  task: Task,
+  verdict: Verdict,
+  words: Words,
+): Promise<Task | Refused> {
+  return carryOut(scene, actor, rule(task, actor, verdict, words, await contextOf(scene, task)), words);
+}
+
+/**
+ * Takes words that need not name a status. With none they hand back what came back to their author, and are a note
+ * otherwise. `objection` is the door's own, and is asked in the transaction, so the task cannot move in between.
+ */
+export function replyToTask(
+  gateway: Gateway,
+  caller: Caller,
+  id: string,
+  input: StatusInput,
+  objection: (task: Task) => Refused | null,
+): Promise<TaskView | Refused> {
+  return changeTask(gateway, caller, id, async (scene, author, task) => {
+    const files = objection(task) ?? (await findFiles(scene, input.files));
+    if (isRefused(files)) return files;
+    if (input.status || input.reason || input.report) return moveTask(scene, author, task, input, files);
+    if (cameBackTo(task, author)) return moveTask(scene, author, task, { ...input, status: "in_progress" }, files);
+    // A name with no status is refused there, and would be dropped by a note.
+    return input.assignTo ? moveTask(scene, author, task, input, files) : keepNote(scene, author, task, input, files);
+  });
+}
+
+function cameBackTo(task: Task, member: Member): boolean {
+  return isReturned(task) && is(member, task.assignedTo) && !awaitsApproval(task);
 }

@@ -1,18 +1,21 @@
-import type { TaskFilter } from "../../store/queries/search.ts";
+// Lists of tasks: a member's check for work, its handoffs to another member, and the board's overview.
+
+import { limits } from "../../limits.ts";
+import type { HandoffFilter, TaskFilter } from "../../store/queries/search.ts";
 import { saysSomething } from "../../tasks/activity.ts";
 import { is, type Member } from "../../tasks/member.ts";
+import { wordsOfPass } from "../../tasks/plain/conversation.ts";
 import { isRefused, type Refused } from "../../tasks/refusal.ts";
-import type { Task } from "../../tasks/task.ts";
+import type { Status, Task } from "../../tasks/task.ts";
 import { type Cursor, cursorAt, readCursor, writeCursor } from "../../tasks/wire/cursor.ts";
-import type { TaskQueryInput } from "../../tasks/wire/inputs.ts";
-import type { ListedTaskView, TaskPage } from "../../tasks/wire/outputs.ts";
+import type { OverviewInput, TaskQueryInput } from "../../tasks/wire/inputs.ts";
+import type { ListedTaskView, TaskPage, TaskView } from "../../tasks/wire/outputs.ts";
 import { type Caller, look } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
 import { viewOfActivity, viewOfTask } from "../views.ts";
-import { involvedSince } from "./involved.ts";
-import { lookUntil } from "./look-until.ts";
-import { NO_WAIT } from "./wait.ts";
+import { inFull } from "./show.ts";
+import { involvedSince, lookUntil, NO_WAIT } from "./wait.ts";
 
 /** A check that found nothing up to change number `head`. */
 type NoWork = { head: number; filter: TaskFilter };
@@ -75,4 +78,93 @@ async function listed({ tx }: Scene, task: Task, reader: Member, { start, whole 
     .filter((line) => whole || line.forSelf || !is(line.by, reader))
     .map(viewOfActivity);
   return { ...viewOfTask(task, await tx.tasks.ancestors(task)), notes: notes.length > 0 ? notes : undefined };
+}
+
+export type HandoffQuery = Omit<HandoffFilter, "from" | "to"> & { to: string; before?: number; limit: number };
+
+/** `next` is the `before` of the next page, if there is one. */
+export type HandoffPage = { tasks: TaskView[]; total: number; next?: number };
+
+/** What the caller asked for or handed on and `to` has held, the latest change first. */
+export function listHandoffs(gateway: Gateway, caller: Caller, query: HandoffQuery): Promise<HandoffPage | Refused> {
+  return look(gateway, caller, async (scene, from) => {
+    const to = scene.roster.named(query.to, from);
+    if (isRefused(to)) return to;
+    const { found, total } = await scene.tx.search.handoffs({ ...query, from, to }, query.before, query.limit + 1);
+    const tasks: TaskView[] = [];
+    for (const task of found.slice(0, query.limit)) {
+      const view = await inFull(scene, task);
+      if (isRefused(view)) return view;
+      tasks.push(view);
+    }
+    return { tasks, total, next: found.length > query.limit ? found[query.limit - 1]?.seq : undefined };
+  });
+}
+
+/** `status` is left out for the matches of a search in every status. `before` leads to the next page. */
+export type Group = { status?: Status; total?: number; tasks: Task[]; before?: number };
+
+export type Overview = {
+  /** Each with what was said when it came to the reader. */
+  waiting: { task: Task; said: string }[];
+  moreWaiting: boolean;
+  groups: Group[];
+  members: Member[];
+  /** The newest task, if the list has at most one: someone is trying Intray out. Null once it has more. */
+  first: { task?: Task } | null;
+  /** How many mails wait for an owner. 0 for anyone else. */
+  stuckMail: number;
+};
+
+const shownOrder: Status[] = ["blocked", "need_review", "in_progress", "open", "done"];
+
+/** What waits on the reader, and then all tasks by status. */
+export function showOverview(gateway: Gateway, caller: Caller, query: OverviewInput): Promise<Overview | Refused> {
+  return look(gateway, caller, async (scene, reader) => {
+    const { tx, roster } = scene;
+    const holder = query.holder ? roster.named(query.holder, reader) : undefined;
+    if (isRefused(holder)) return holder;
+    const held = await tx.overview.waitingOn(reader, limits.boardRows + 1);
+    const waiting: Overview["waiting"] = [];
+    for (const task of held.slice(0, limits.boardRows)) {
+      waiting.push({ task, said: task.request ?? (await wordsOfMove(scene, task)) });
+    }
+    const groups: Group[] = [];
+    for (const status of query.status || query.q ? [query.status] : shownOrder) {
+      groups.push(await groupOf(scene, query, status, holder));
+    }
+    const [task, second] = await tx.overview.latest({}, 2);
+    return {
+      waiting,
+      moreWaiting: held.length > waiting.length,
+      groups,
+      members: roster.connected,
+      first: second ? null : { task },
+      stuckMail: reader.role === "owner" ? await tx.overview.stuckMail() : 0,
+    };
+  });
+}
+
+async function wordsOfMove({ tx }: Scene, task: Task): Promise<string> {
+  const move = await tx.activity.find(task.turn);
+  const lines = move?.turnOf ? wordsOfPass(await tx.activity.of(task.id), move) : [move];
+  return lines
+    .map((line) => line?.note)
+    .join("\n")
+    .trim();
+}
+
+async function groupOf(
+  { tx }: Scene,
+  query: OverviewInput,
+  status: Status | undefined,
+  holder: Member | undefined,
+): Promise<Group> {
+  const { q, before } = query;
+  const limit = query.status || q ? limits.pageSize : limits.boardRows;
+  const found = await tx.overview.latest({ status, holder, q, before }, limit + 1);
+  const tasks = found.slice(0, limit);
+  // Counting a search's matches would read every task a second time.
+  const total = status && !q ? await tx.overview.count(status, holder) : undefined;
+  return { status, total, tasks, before: found.length > limit ? tasks.at(-1)?.seq : undefined };
 }

@@ -1,10 +1,25 @@
-import { isRefused, type Refused } from "../../tasks/refusal.ts";
+// Reading one task: with its activity, with the mail about it, or the mail that made it.
+
+import { limits } from "../../limits.ts";
+import { maskCodes } from "../../mail/read/mask-codes.ts";
+import { fenced } from "../../mail/write/blocks.ts";
+import { readBlob } from "../../store/blobs.ts";
+import type { Delivery } from "../../store/queries/overview.ts";
+import type { Entry } from "../../tasks/activity.ts";
+import type { Offer } from "../../tasks/answers.ts";
+import type { Received } from "../../tasks/mail-record.ts";
+import { is, isPerson, type Member } from "../../tasks/member.ts";
+import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
+import { offers } from "../../tasks/rules/offers.ts";
+import { maySeeSource } from "../../tasks/rules/permission.ts";
 import { type Task, taskId } from "../../tasks/task.ts";
-import type { TaskView } from "../../tasks/wire/outputs.ts";
+import { clean, cut } from "../../tasks/text.ts";
+import type { ListedTaskView, SourceView, TaskView } from "../../tasks/wire/outputs.ts";
 import { type Caller, look } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { findTask, type Scene } from "../scene.ts";
 import { viewOfActivity, viewOfTask } from "../views.ts";
+import { lookUntil } from "./wait.ts";
 
 export function showTask(gateway: Gateway, caller: Caller, id: string): Promise<TaskView | Refused> {
   return look(gateway, caller, async (scene) => inFull(scene, await findTask(scene, id)));
@@ -19,4 +34,105 @@ export async function inFull({ tx }: Scene, task: Task | Refused): Promise<TaskV
     subtasks: subtasks.length > 0 ? subtasks : undefined,
     activity: (await tx.activity.of(task.id)).map(viewOfActivity),
   };
+}
+
+/** Said of a mail that the quota or INTRAY_KEEP_MAIL has let go. */
+export const PRUNED = "is no longer kept: it was pruned for its age or to save space. The mailbox may still have it.";
+
+export async function showSource(gateway: Gateway, caller: Caller, id: string): Promise<SourceView | Refused> {
+  const found = await look(gateway, caller, async (scene, member) => {
+    const task = await findTask(scene, id);
+    const mail = isRefused(task) ? task : await findSource(scene, task, member);
+    return isRefused(mail) ? mail : { mail, member };
+  });
+  if (isRefused(found)) return found;
+  const { mail, member } = found;
+  if (mail.blob === null) return refuse("not_found", `The mail that made this task ${PRUNED}`);
+  const text = await sourceFor(gateway, mail, member);
+  if (!isPerson(member)) return { from: mail.from ?? undefined, text: fenced(text), untrusted: true };
+  return { from: mail.from ?? undefined, subject: mail.subject || undefined, text, untrusted: true };
+}
+
+export async function findSource({ tx }: Scene, task: Task, member: Member): Promise<Received | Refused> {
+  const id = taskId(task.id);
+  if (!maySeeSource(task, await tx.tasks.subtasks(task), member)) {
+    return refuse("forbidden", `Only people, the asker, and the holder of ${id} or of a subtask can see its source.`);
+  }
+  return (await tx.inbox.find(task.source)) ?? refuse("not_found", `${id} was not made from a mail.`);
+}
+
+/** The whole mail as text. An agent gets it with one-time codes masked. */
+export async function sourceFor(
+  { store, reader }: Gateway,
+  { blob }: Received,
+  member: Member | null,
+): Promise<string> {
+  if (blob === null) return `This mail ${PRUNED}`;
+  const text = clean(cut(await reader.sourceText(await readBlob(store, blob)), limits.sourceLength));
+  return member && !isPerson(member) ? maskCodes(text) : text;
+}
+
+/** `answered` is for cards: the member wrote on the task before it was sent the next one. */
+export type Sent = Delivery & { to: Member; answered: boolean };
+
+export type Step = Entry & { sent: Sent[] };
+
+export type Handoff = {
+  task: Task;
+  inherited: ListedTaskView["inherited"];
+  subtasks: Task[];
+  steps: Step[];
+  offers: Offer[];
+  members: Member[];
+};
+
+/** All about one task: each signed line with what was sent because of it, and what the reader could do now. */
+export function showHandoff(gateway: Gateway, caller: Caller, id: string): Promise<Handoff | Refused> {
+  return look(gateway, caller, async (scene, reader) => {
+    const { tx, roster } = scene;
+    const task = await findTask(scene, id);
+    if (isRefused(task)) return task;
+    const lines = await tx.activity.of(task.id);
+    const deliveries = await tx.overview.deliveries(task.id);
+    const sent = deliveries.map((delivery): Sent => {
+      const to = roster.byId(delivery.member);
+      return { ...delivery, to, answered: wasAnswered(delivery, to, deliveries, lines) };
+    });
+    return {
+      task,
+      inherited: viewOfTask(task, await tx.tasks.ancestors(task)).inherited,
+      subtasks: await tx.tasks.subtasks(task),
+      steps: lines.map((line) => ({ ...line, sent: sent.filter(({ seq }) => seq === line.seq) })),
+      offers: offers(task, reader),
+      members: roster.connected,
+    };
+  });
+}
+
+function wasAnswered({ occasion, state, seq }: Delivery, to: Member, all: Delivery[], lines: Entry[]): boolean {
+  if (occasion.kind !== "card" || state !== "sent" || seq === null) return false;
+  const next = all.find((later) => later.occasion.kind === "card" && later.member === to.id && (later.seq ?? 0) > seq);
+  const until = next?.seq ?? Number.POSITIVE_INFINITY;
+  return lines.some((line) => line.seq > seq && line.seq <= until && is(line.by, to) && line.type !== "automatic");
+}
+
+/** Gives the task once it has activity that `known` lacks, or null if `waiting` is aborted first. */
+export function watchTask(
+  gateway: Gateway,
+  caller: Caller,
+  known: TaskView,
+  waiting: AbortSignal,
+): Promise<TaskView | null | Refused> {
+  let lastSeq: number | undefined;
+  const lookForNews = (): Promise<TaskView | null | Refused> =>
+    look(gateway, caller, async (scene) => {
+      const task = await findTask(scene, known.id);
+      if (isRefused(task)) return task;
+      // A change to any task wakes every watcher, so most looks must cost one row.
+      if (task.seq === lastSeq) return null;
+      lastSeq = task.seq;
+      const view = await inFull(scene, task);
+      return isRefused(view) || view.activity.length > known.activity.length ? view : null;
+    });
+  return lookUntil(gateway, waiting, lookForNews, (news) => news !== null);
 }

@@ -2,13 +2,11 @@ import { units } from "../../limits.ts";
 import { canBeWoken, isPerson, type Member } from "../../tasks/member.ts";
 import { passTurn, turnStays, wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
 import { isRefused } from "../../tasks/refusal.ts";
-import { timeOut } from "../../tasks/rules/lapse.ts";
 import { duePassed } from "../../tasks/rules/notes.ts";
-import { type Cutoffs, cutoffs, type Patience, runOut } from "../../tasks/rules/timers.ts";
+import { type Cutoffs, cutoffs, type Patience, runOut, timeOut } from "../../tasks/rules/timers.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { Gateway } from "../gateway.ts";
-import { tell } from "../notify.ts";
-import { firstChannel } from "../queue.ts";
+import { firstChannel, tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene, sceneOf } from "../scene.ts";
 

@@ -1,5 +1,5 @@
 import { limits } from "../../limits.ts";
-import { statuses } from "../../tasks/status.ts";
+import { statuses } from "../../tasks/task.ts";
 import type { MimeFile } from "./mime/decode-part.ts";
 import { isAttachedMessage, type Mail } from "./mime/open-mail.ts";
 import type { Attachment } from "./reading.ts";

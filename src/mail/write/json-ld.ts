@@ -1,4 +1,4 @@
-import type { Status } from "../../tasks/status.ts";
+import type { Status } from "../../tasks/task.ts";
 import type { Block } from "./blocks.ts";
 import type { Sheet } from "./sheet.ts";
 

@@ -1,7 +1,7 @@
 import { Piscina } from "piscina";
 import type { Reader } from "../../gateway/ports.ts";
 import { limits, units } from "../../limits.ts";
-import { joined } from "../../store/large-bytes.ts";
+import { joined } from "../../store/blobs.ts";
 import type { Call } from "./worker.ts";
 
 type Waiting = { call: Call; resolve(result: unknown): void; reject(error: unknown): void };

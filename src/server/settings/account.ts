@@ -1,11 +1,11 @@
 // From the mail settings and the provider's profile to one account. What is set by hand overrides the profile.
 
 import type { OAuthClient } from "../../auth/oauth-client.ts";
-import type { Rate } from "../../gateway/members/doorman.ts";
+import type { Rate } from "../../limits.ts";
 import type { Authserv } from "../../mail/read/provider-verdict.ts";
 import type { MailServer } from "../../rfc/mail-server.ts";
 import { guessProvider, type Provider, type ProviderName, providers } from "./providers.ts";
-import type { Values } from "./settings.ts";
+import type { Values } from "./values.ts";
 
 /** With `oauth`, a login that has no password is by token: `connectAccount` gives it the means. */
 export type Account = {

@@ -1,8 +1,7 @@
 // What each provider needs, as data. docs/providers.md has the steps for people.
 
 import type { Flow } from "../../auth/oauth-client.ts";
-import type { Rate } from "../../gateway/members/doorman.ts";
-import { units } from "../../limits.ts";
+import { type Rate, units } from "../../limits.ts";
 import type { Authserv } from "../../mail/read/provider-verdict.ts";
 import { domainOf } from "../../rfc/address.ts";
 import type { MailServer } from "../../rfc/mail-server.ts";

@@ -4,8 +4,7 @@ import type { CountedTable } from "../queries/ids.ts";
 import { tableShapes } from "../schema/shapes.ts";
 import type { Store } from "../store.ts";
 import type { Tx } from "../tx.ts";
-import { sealed } from "./export-lines.ts";
-import { headerOf, type Progress, type TableLine, valuesOf } from "./format.ts";
+import { headerOf, type Progress, sealed, type TableLine, valuesOf } from "./format.ts";
 import { writeWhole } from "./whole-file.ts";
 
 /** Writes every table from one snapshot. */

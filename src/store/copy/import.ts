@@ -5,8 +5,7 @@ import { type Row, tableShapes } from "../schema/shapes.ts";
 import type { Store } from "../store.ts";
 import type { Tx } from "../tx.ts";
 import { BACKUP_MARK } from "./backup.ts";
-import { damaged, unsealed } from "./export-lines.ts";
-import { checkHeader, type Progress, readRow, readSection, type Section } from "./format.ts";
+import { checkHeader, damaged, type Progress, readRow, readSection, type Section, unsealed } from "./format.ts";
 
 /** Keeps a statement under either database's limit on its values. */
 const ROWS_PER_WRITE = 200;

@@ -1,3 +1,5 @@
+// The store on SQLite: one connection, in WAL mode, which transactions use in turn.
+
 import { EventEmitter } from "node:events";
 import { closeSync, mkdirSync, openSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
@@ -8,13 +10,13 @@ import { sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
+import { units } from "../../limits.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import { type Connection, type Dialect, type Topic, topics } from "../queries/base.ts";
 import { Statements } from "../queries/statements.ts";
 import { tables } from "../schema/sqlite.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
 import { Tx } from "../tx.ts";
-import { PATIENCE, WriteLock } from "./sqlite-lock.ts";
 import { Turns } from "./turns.ts";
 
 // The same folder is reached from src/store/drivers and from dist/store/drivers.
@@ -214,4 +216,37 @@ function classified(error: unknown): unknown {
   const { message } = (error instanceof Database.SqliteError ? error : (error as Error).cause) as Error;
   const ofTheWork = /^SQLITE_(CONSTRAINT|ERROR|MISMATCH|RANGE|TOOBIG)/.test(code);
   return ofTheWork ? new Error(`${code}: ${message}`) : new StoreUnavailable(`${code}: ${message}`);
+}
+
+// SQLite's lock keeps no queue: a process that waits gets it only by trying while it is free.
+
+/** In a backlog the server would never be seen without the lock, so it leaves it free for `BREAK` this often. */
+const BREAK_EVERY = 250;
+const BREAK = 3;
+/** Far longer than any other process of ours holds it, short of an import. */
+export const PATIENCE = 5 * units.SECOND;
+
+/** Takes the write lock in a way that is fair to other processes, such as the command line. */
+export class WriteLock {
+  #heldSince = 0;
+  #freedAt = 0;
+
+  /** `tryToBegin` throws if the lock is held. It is called again while `isBusy` says that this is why. */
+  async take(tryToBegin: () => void, isBusy: (error: unknown) => boolean): Promise<void> {
+    const hadBreak = performance.now() - this.#freedAt >= BREAK;
+    const needsBreak = !hadBreak && performance.now() - this.#heldSince > BREAK_EVERY;
+    if (needsBreak) await setTimeout(BREAK);
+    if (hadBreak || needsBreak) this.#heldSince = performance.now();
+    for (const end = performance.now() + PATIENCE; ; await setTimeout(1)) {
+      try {
+        return tryToBegin();
+      } catch (error) {
+        if (!isBusy(error) || performance.now() > end) throw error;
+      }
+    }
+  }
+
+  freed(): void {
+    this.#freedAt = performance.now();
+  }
 }

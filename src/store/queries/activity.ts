@@ -2,7 +2,7 @@ import { and, count, desc, eq, gt, inArray, max, type SQL } from "drizzle-orm";
 import { type Activity, type Entry, moveTypes } from "../../tasks/activity.ts";
 import type { Member } from "../../tasks/member.ts";
 import { only, Queries } from "./base.ts";
-import { memberOrNull } from "./task-rows.ts";
+import { memberOrNull } from "./tasks.ts";
 
 export class ActivityQueries extends Queries {
   /** Gives the line's number. There is one writer at a time, so the numbers are in commit order. */

@@ -3,12 +3,11 @@
 import { and, asc, count, desc, eq, inArray, isNotNull, isNull, lt, max, ne, or, type SQL } from "drizzle-orm";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
-import type { Status } from "../../tasks/status.ts";
-import type { Task } from "../../tasks/task.ts";
+import type { Status, Task } from "../../tasks/task.ts";
 import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";
 import { matching } from "./search.ts";
-import { taskOf } from "./task-rows.ts";
+import { taskOf } from "./tasks.ts";
 
 export type Selection = { status?: Status; holder?: Member; q?: string; before?: number };
 

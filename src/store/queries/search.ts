@@ -2,12 +2,11 @@ import { and, count, desc, eq, exists, gt, gte, inArray, isNull, lt, lte, ne, or
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Member } from "../../tasks/member.ts";
 import type { Cutoffs } from "../../tasks/rules/timers.ts";
-import type { Status } from "../../tasks/status.ts";
-import { parseTaskId, type Task } from "../../tasks/task.ts";
+import { parseTaskId, type Status, type Task } from "../../tasks/task.ts";
 import type { Cursor } from "../../tasks/wire/cursor.ts";
 import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";
-import { taskOf } from "./task-rows.ts";
+import { taskOf } from "./tasks.ts";
 
 export type TaskFilter = { reader: Member; assignedTo?: Member; handedBy?: Member; status?: Status; q?: string };
 

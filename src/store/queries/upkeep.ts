@@ -2,7 +2,7 @@
 
 import { and, count, eq, gt, inArray, isNotNull, isNull, like, lt, min, ne, notLike, or } from "drizzle-orm";
 import type { Fate, Queued, SendState } from "../../tasks/mail-record.ts";
-import type { Status } from "../../tasks/status.ts";
+import type { Status } from "../../tasks/task.ts";
 import { only, Queries } from "./base.ts";
 
 export type Census = {

@@ -5,8 +5,7 @@ import type { Fate, Queued, Received, SendState } from "../../tasks/mail-record.
 import type { Member, Role } from "../../tasks/member.ts";
 import type { NoticeKind, Occasion } from "../../tasks/notice.ts";
 import type { Report } from "../../tasks/report.ts";
-import type { Reason, Status, Verdict } from "../../tasks/status.ts";
-import type { FileRef, Material, Replied } from "../../tasks/task.ts";
+import type { FileRef, Material, Reason, Replied, Status, Verdict } from "../../tasks/task.ts";
 
 import type { Kit } from "./sqlite-kit.ts";
 

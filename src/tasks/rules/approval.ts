@@ -1,8 +1,7 @@
 import type { Words } from "../activity.ts";
 import { distinct, is, isPerson, type Member } from "../member.ts";
 import { refuse } from "../refusal.ts";
-import type { Verdict } from "../status.ts";
-import { awaitsApproval, standing, type Task } from "../task.ts";
+import { awaitsApproval, standing, type Task, type Verdict } from "../task.ts";
 import { type Context, type Decision, newTurn, sign } from "./change.ts";
 
 /** A person's approve or deny returns the task to the member who asked for the approval. */

@@ -2,8 +2,7 @@
 
 import { is, type Member } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
-import type { Verdict } from "../status.ts";
-import { awaitsApproval, isReturned, mayStepIn, standing, type Task, taskId } from "../task.ts";
+import { awaitsApproval, isReturned, mayStepIn, standing, type Task, taskId, type Verdict } from "../task.ts";
 import type { StatusInput } from "../wire/inputs.ts";
 import { offers } from "./offers.ts";
 

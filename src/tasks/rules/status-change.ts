@@ -4,8 +4,7 @@ import { is, type Member } from "../member.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
 import type { Report } from "../report.ts";
 import type { Roster } from "../roster.ts";
-import { type Status, statuses, statusOfReason } from "../status.ts";
-import type { FileRef } from "../task.ts";
+import { type FileRef, type Status, statuses, statusOfReason } from "../task.ts";
 import type { StatusInput } from "../wire/inputs.ts";
 import type { StatusChange } from "./transitions.ts";
 

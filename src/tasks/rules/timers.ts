@@ -1,5 +1,11 @@
-import { canBeWoken, isPerson } from "../member.ts";
-import { isFree, type Task } from "../task.ts";
+// When a holder's time runs out, and where the task then goes.
+
+import { limits } from "../../limits.ts";
+import { canBeWoken, distinct, is, isPerson, type Member } from "../member.ts";
+import type { Notice } from "../notice.ts";
+import { awaitsApproval, isFree, type Task } from "../task.ts";
+import { type Change, type Context, newTurn, sign } from "./change.ts";
+import { reviewerAfter } from "./decide.ts";
 
 /** In milliseconds. */
 export type Patience = { claimTtl: number; remindAfter: number };
@@ -26,4 +32,59 @@ export function runOut(task: Task, { lapse, reminder, warning }: Cutoffs): keyof
   if (reminder && clockAt <= reminder && !task.answered && !task.reminded) return "reminder";
   if (warning && clockAt <= warning && task.status === "in_progress" && !task.warned) return "warning";
   return null;
+}
+
+/** Null is a holder that did reply, in words that gave no status. */
+type Why = "silent" | "undeliverable" | null;
+
+/** Takes a task from a holder whose time has run out. One that has answered is not called silent. */
+export function timeOut(task: Task, context: Context): Change {
+  const { name, id } = task.assignedTo;
+  if (task.replied?.by === id && task.replied.pass) {
+    return lapse(task, null, `${name} replied, but did not say in time whether the work is done.`, context);
+  }
+  const what = task.status === "in_progress" || task.replied ? "word" : "answer";
+  return lapse(task, "silent", `${name} gave no ${task.replied ? "further " : ""}${what} in time.`, context);
+}
+
+/** Takes a task from its holder. `note` says what happened. */
+export function lapse(task: Task, reason: Why, note: string, context: Context): Change {
+  const holder = task.assignedTo;
+  const passedOver = [...task.passedOver, holder.id];
+  // An asker that is an agent may hand the task back after every lapse, so in the end a person gets it.
+  const endless = task.turnsPassed >= limits.passesBetweenAgents;
+  const others = distinct([task.askedBy, ...context.roster.owners]).filter(
+    (member) => !passedOver.includes(member.id) && (!endless || isPerson(member)),
+  );
+  const moved = awaitsApproval(task) ? null : passOn(task, reason, others);
+  if (!moved) return stay(task, note, context);
+  const after = newTurn(
+    task,
+    { ...moved, passedOver, turnsPassed: task.turnsPassed + 1, reviewer: reviewerAfter(task, moved) },
+    null,
+    context.now,
+  );
+  const tell: Notice[] = [{ to: after.assignedTo, kind: "card" }];
+  if (reason !== "undeliverable" && !is(holder, after.assignedTo)) tell.push({ to: holder, kind: "lapsed" });
+  return sign(task, after, { type: "status", by: null, note }, tell, context);
+}
+
+function passOn(task: Task, reason: Why, others: Member[]): Task | null {
+  const freesAgain = task.status === "in_progress" && task.takenFree;
+  if (freesAgain && (reason !== "undeliverable" || !is(task.assignedTo, task.askedBy))) {
+    return { ...task, status: "open", assignedTo: task.askedBy, doer: null, takenFree: false };
+  }
+  const reviewer = task.status === "need_review" && others.find((member) => !is(member, task.doer));
+  if (reviewer) return { ...task, assignedTo: reviewer };
+  const [next] = others;
+  if (!next) return null;
+  return { ...task, status: "blocked", reason: task.status === "blocked" ? task.reason : reason, assignedTo: next };
+}
+
+/** An open approval is moved by no timer or bounce, and a task with nobody left to go to stays too. */
+function stay(task: Task, note: string, context: Context): Change {
+  const holder = task.assignedTo;
+  const [other] = awaitsApproval(task) ? distinct([...context.roster.owners, task.askedBy, task.doer], holder) : [];
+  const tell: Notice[] = other ? [{ to: other, kind: "unreachable", member: holder.name, words: note }] : [];
+  return sign(task, { ...task, clockAt: null }, { type: "note", by: null, note }, tell, context);
 }

@@ -3,8 +3,7 @@
 import type { Words } from "../activity.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
-import { type GivenReason, type Status, statuses } from "../status.ts";
-import { isFree, mayStepIn, standing, type Task, taskId } from "../task.ts";
+import { type GivenReason, isFree, mayStepIn, type Status, standing, statuses, type Task, taskId } from "../task.ts";
 import type { Context } from "./change.ts";
 import { nearestPeople } from "./permission.ts";
 

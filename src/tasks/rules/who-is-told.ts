@@ -1,9 +1,11 @@
-// Who is mailed about a change. Otherwise a change that succeeds gets no answer.
+// Who is mailed about a change, and when a newer change makes that mail untrue. A change that succeeds gets no other
+// answer.
 
 import { saysSomething, type Words } from "../activity.ts";
+import type { Queued } from "../mail-record.ts";
 import { distinct, is, isPerson, type Member, takesWorkFrom } from "../member.ts";
 import type { Notice } from "../notice.ts";
-import { isFree, type Task } from "../task.ts";
+import { awaitsApproval, isFree, type Task } from "../task.ts";
 import type { Context } from "./change.ts";
 import { nearestPeople } from "./permission.ts";
 
@@ -69,4 +71,42 @@ function withQuestions(told: Notice[], task: Task, author: Member, { report }: W
   // Notes may be rationed, and questions must not be.
   const others = told.filter(({ to, kind }) => !(is(to, person) && kind === "note"));
   return shown ? told : [...others, { to: person, kind: "questions" }];
+}
+
+/** Whether this is the card that gave the task to its present holder, with no move since. */
+export function isCurrentCard({ channel, occasion, member, seq }: Queued, task: Task): boolean {
+  const isCard = channel === "mail" && (occasion.kind === "card" || occasion.kind === "reminder");
+  return isCard && member === task.assignedTo.id && task.status !== "done" && (seq ?? 0) >= task.turn;
+}
+
+/** False once a newer change has made a queued mail untrue. */
+export function stillTrue({ occasion, seq }: Queued, task: Task, to: Member): boolean {
+  const unfinished = task.status !== "done";
+  const holds = unfinished && is(to, task.assignedTo);
+  const unmoved = (seq ?? 0) >= task.turn;
+  switch (occasion.kind) {
+    case "card":
+    case "edit":
+      return holds;
+    case "go_ahead":
+      return holds && task.status === "in_progress";
+    case "reminder":
+      return holds && unmoved && !task.answered && !task.replied;
+    case "clarify":
+      return unmoved;
+    case "warning":
+      return holds && unmoved && task.warned && !task.passAt;
+    case "stop":
+      return task.reason === "cancelled" || !(holds || is(to, task.doer));
+    case "lapsed":
+      return unmoved;
+    case "done":
+      return !unfinished && unmoved;
+    case "due":
+      return unfinished;
+    case "unreachable":
+      return awaitsApproval(task);
+    default:
+      return true;
+  }
 }

@@ -1,4 +1,4 @@
-// What every door accepts. Objects are strict, so that a misspelt field is named instead of dropped.
+// What the doors accept. Objects are strict, so that a misspelt field is named instead of dropped.
 
 import { z } from "zod";
 import { limits } from "../../limits.ts";
@@ -8,8 +8,8 @@ import { fates, sendStates } from "../mail-record.ts";
 import { GATEWAY_NAME, roles } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
 import { reportSchema } from "../report.ts";
-import { type GivenReason, statuses, statusOfReason, verdicts } from "../status.ts";
-import { cut, lineOfText, longText, oneLine, topicSchema } from "../text.ts";
+import { type GivenReason, statuses, statusOfReason, verdicts } from "../task.ts";
+import { cut, lineOfText, longText, oneLine, textUpTo, topicSchema } from "../text.ts";
 
 const member = z.string().describe("A member's name, or `me`");
 const taskRef = z.string().describe("Such as T-42");
@@ -157,3 +157,24 @@ export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Out
   const result = schema.safeParse(input);
   return result.success ? result.data : invalid(result.error);
 }
+
+// What the board accepts and no other door does.
+
+const line = textUpTo(limits.titleLength).overwrite(oneLine);
+
+export const overviewInput = z.object({
+  status: z.enum(statuses).optional(),
+  holder: z.string().optional(),
+  q: line.optional(),
+  before: z.coerce.number().int().positive().optional(),
+});
+
+export const localMailInput = z.strictObject({
+  answers: z.string(),
+  subject: line,
+  text: longText,
+  forwarded: textUpTo(limits.sourceLength),
+});
+
+export type OverviewInput = z.output<typeof overviewInput>;
+export type LocalMailInput = z.output<typeof localMailInput>;

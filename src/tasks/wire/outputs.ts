@@ -6,7 +6,7 @@ import { briefFieldSchema, briefSchema } from "../brief.ts";
 import { fates, sendStates } from "../mail-record.ts";
 import { roles } from "../member.ts";
 import { reportSchema } from "../report.ts";
-import { reasons, statuses, verdicts } from "../status.ts";
+import { reasons, statuses, verdicts } from "../task.ts";
 
 const instant = z.iso.datetime();
 const status = z.enum(statuses);

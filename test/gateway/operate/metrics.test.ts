@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { SweepRecord } from "../../../src/gateway/operate/sweep-record.ts";
+import { SweepRecord } from "../../../src/gateway/operate/health.ts";
 import { openDatabase } from "../../../src/store/open.ts";
 import { databaseKinds, hasPostgres, startPostgres } from "../../support/databases.ts";
 import { MINUTE, SECOND, test } from "../../support/office.ts";

@@ -2,7 +2,7 @@
 
 import pg from "pg";
 import { expect, vi } from "vitest";
-import { involvedSince } from "../../../src/gateway/work/involved.ts";
+import { involvedSince } from "../../../src/gateway/work/wait.ts";
 import { test } from "../../support/office.ts";
 
 const onPostgres = test.runIf(process.env.DATABASE === "postgres");

@@ -1,8 +1,8 @@
 // Checks that wait for work, while others work.
 
 import { expect, vi } from "vitest";
-import { involvedSince } from "../../../src/gateway/work/involved.ts";
 import { listTasks } from "../../../src/gateway/work/list.ts";
+import { involvedSince } from "../../../src/gateway/work/wait.ts";
 import { test } from "../../support/office.ts";
 
 /** Starts a check, and returns once it has found nothing and waits. */
