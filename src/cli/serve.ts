@@ -13,7 +13,7 @@ import { createReaderPool } from "../server/reader/pool.ts";
 import { type Local, type Server, startServer } from "../server/server.ts";
 import { readEnvironment } from "../server/settings/environment.ts";
 import { readSettings } from "../server/settings/settings.ts";
-import { taskId } from "../tasks/task.ts";
+import { taskId } from "../tasks/task-id.ts";
 import { clean } from "../tasks/text.ts";
 import { openStore } from "./open.ts";
 import { accepted } from "./terminal.ts";

@@ -4,7 +4,8 @@ import { limits, units } from "../limits.ts";
 import type { Queued } from "../tasks/mail-record.ts";
 import { canBeWoken, getsMail, is, isPerson, type Member } from "../tasks/member.ts";
 import { type Notice, type Occasion, queries } from "../tasks/notice.ts";
-import { type Task, taskId } from "../tasks/task.ts";
+import type { Task } from "../tasks/task.ts";
+import { taskId } from "../tasks/task-id.ts";
 import type { Scene } from "./scene.ts";
 import { mailKey } from "./secrets.ts";
 

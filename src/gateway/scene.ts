@@ -4,7 +4,8 @@ import type { Queued } from "../tasks/mail-record.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import type { Roster } from "../tasks/roster.ts";
 import type { Context } from "../tasks/rules/change.ts";
-import { parseTaskId, type Task } from "../tasks/task.ts";
+import type { Task } from "../tasks/task.ts";
+import { parseTaskId } from "../tasks/task-id.ts";
 import { cut, oneLine } from "../tasks/text.ts";
 
 /** One transaction, and the door that it came through. */

@@ -4,7 +4,8 @@ import { distinct, GATEWAY_NAME, type Member } from "../tasks/member.ts";
 import { entryId, type NotebookEntry } from "../tasks/notebook.ts";
 import type { Roster } from "../tasks/roster.ts";
 import { inherited } from "../tasks/rules/permission.ts";
-import { type Task, taskId } from "../tasks/task.ts";
+import type { Task } from "../tasks/task.ts";
+import { taskId } from "../tasks/task-id.ts";
 import type {
   ActivityView,
   EntryView,

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { simpleParser } from "mailparser";
 import nodemailer from "nodemailer";
 import type { KeptMail, LocalDraft, LocalMailboxes } from "../gateway/ports.ts";
-import { parseTaskId, taskId } from "../tasks/task.ts";
+import { parseTaskId, taskId } from "../tasks/task-id.ts";
 import { directoryName } from "./keep.ts";
 
 /** More than an open page shows of every mailbox, and few enough to keep in memory. */

@@ -3,6 +3,7 @@
 import type { Brief } from "./brief.ts";
 import { is, isPerson, type Member } from "./member.ts";
 import type { Report } from "./report.ts";
+import { taskId } from "./task-id.ts";
 
 export const statuses = ["open", "in_progress", "need_review", "blocked", "done"] as const;
 export type Status = (typeof statuses)[number];
@@ -100,15 +101,6 @@ export type Task = {
   /** `brief.due`, until holder and asker have been told that it passed. */
   dueAt: Date | null;
 };
-
-export function taskId(id: number): string {
-  return `T-${id}`;
-}
-
-export function parseTaskId(text: string): number | null {
-  const digits = /^T-(\d{1,9})$/i.exec(text.trim())?.[1];
-  return digits ? Number(digits) : null;
-}
 
 /** Whether it is this member's turn. A done task only rests with its holder. */
 export function isWith(task: Task, member: Member): boolean {

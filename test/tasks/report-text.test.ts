@@ -134,7 +134,7 @@ test.each([
   "# Handoff: x\n## Done\n- a",
   "# Handoff: x\nstatus: starting",
   "# Handoff: x\nstatus: not done",
-  "# Handoff: x\nstatus: done, but the tests fail",
+  "# Handoff: x\nstatus: done once the tests pass",
   "# Handoff: x\nstatus: done | blocked | abandoned | paused",
   "# Handoff: x\n## Goal\nstatus: done",
   "The handoff: x\nstatus: done",

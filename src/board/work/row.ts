@@ -1,5 +1,6 @@
 import { html } from "hono/html";
-import { isFree, type Reason, type Status, type Task, taskId } from "../../tasks/task.ts";
+import { isFree, type Reason, type Status, type Task } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import { cut, oneLine } from "../../tasks/text.ts";
 import { ago, badge, type Html, type Tone } from "../ui/pieces.ts";
 

@@ -7,7 +7,7 @@ import type { Handoff } from "../../gateway/work/show.ts";
 import { answers, type Offer } from "../../tasks/answers.ts";
 import { is } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { taskId } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import { approvalInput, noteInput, statusInput, validate } from "../../tasks/wire/inputs.ts";
 import type { TaskView } from "../../tasks/wire/outputs.ts";
 import { choices, Form, hidden } from "../ui/controls.ts";

@@ -5,7 +5,7 @@ import { StoreUnavailable } from "../../store/store.ts";
 import type { Tx } from "../../store/tx.ts";
 import { receivedId } from "../../tasks/mail-record.ts";
 import type { Roster } from "../../tasks/roster.ts";
-import { taskId } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 import { everyOne, type Gateway, type Mailbox } from "../gateway.ts";
 import { sceneOf } from "../scene.ts";

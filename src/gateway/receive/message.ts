@@ -1,11 +1,13 @@
-import type { Command, CommandName, Reading } from "../../mail/read/reading.ts";
+import type { Command, Reading } from "../../mail/read/reading.ts";
 import { KEY_SOURCE } from "../../tasks/keys.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
 import { queries } from "../../tasks/notice.ts";
 import type { Gist } from "../../tasks/plain/gist.ts";
 import type { Response } from "../../tasks/plain/respond.ts";
 import { isStatusWord } from "../../tasks/rules/commands.ts";
-import { awaitsApproval, isFree, parseTaskId } from "../../tasks/task.ts";
+import { awaitsApproval, isFree } from "../../tasks/task.ts";
+import { parseTaskId } from "../../tasks/task-id.ts";
+import type { CommandName } from "../../tasks/words/command-words.ts";
 import type { Scene } from "../scene.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Thread } from "./thread.ts";

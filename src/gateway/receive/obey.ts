@@ -3,7 +3,8 @@
 import { limits } from "../../limits.ts";
 import { is } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { type Task, taskId } from "../../tasks/task.ts";
+import type { Task } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import { topicSchema } from "../../tasks/text.ts";
 import { entryInput, validate } from "../../tasks/wire/inputs.ts";
 import { keepFiles } from "../files.ts";

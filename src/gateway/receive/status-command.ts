@@ -10,7 +10,8 @@ import { isStatusWord, type Meaning, meaningOf } from "../../tasks/rules/command
 import { asIfNotPassed } from "../../tasks/rules/decide.ts";
 import { heldBack } from "../../tasks/rules/notes.ts";
 import { askedSince, cameBack, type Seen, takenSince } from "../../tasks/rules/stale.ts";
-import { awaitsApproval, isFree, type Pass, standing, type Task, taskId } from "../../tasks/task.ts";
+import { awaitsApproval, isFree, type Pass, standing, type Task } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import { cut } from "../../tasks/text.ts";
 import { jsonPartInput, type StatusInput, validate } from "../../tasks/wire/inputs.ts";
 import type { Mailbox } from "../gateway.ts";
@@ -101,7 +102,7 @@ function carry(
   meaning: Exclude<Meaning, "note">,
   note: string,
 ): Promise<Task | Refused> {
-  if ("verdict" in meaning) return giveVerdict(scene, sender, task, meaning.verdict, { note, files });
+  if ("decision" in meaning) return giveVerdict(scene, sender, task, meaning.decision, { note, files });
   const { note: _, ...asked }: StatusInput = meaning;
   return moveTask(scene, sender, task, { note, ...asked }, files);
 }
@@ -120,7 +121,7 @@ function agreed(task: Task, orders: Order[], { sender }: Message, overtaken: boo
     return isRefused(input) || input.status || input.report ? input : "note";
   });
   const gists = meanings.map((meaning) => {
-    if (meaning === "note" || isRefused(meaning) || "verdict" in meaning) return JSON.stringify(meaning);
+    if (meaning === "note" || isRefused(meaning) || "decision" in meaning) return JSON.stringify(meaning);
     return [meaning.status ?? meaning.report?.status, meaning.reason, meaning.assignTo?.toLowerCase()].join();
   });
   const meaning = meanings.at(-1);

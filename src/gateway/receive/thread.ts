@@ -3,7 +3,7 @@ import { readAddressee } from "../../mail/read/commands/addressee.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
-import { parseTaskId } from "../../tasks/task.ts";
+import { parseTaskId, taskTagIn } from "../../tasks/task-id.ts";
 import type { Scene } from "../scene.ts";
 
 export type Thread = {
@@ -47,7 +47,7 @@ async function taskOfParent({ tx }: Scene, { parents }: Reading): Promise<number
 }
 
 export function tagIn(subject: string): number | null {
-  return parseTaskId(/\[(T-\d{1,9})\]/i.exec(subject)?.[1] ?? "");
+  return parseTaskId(taskTagIn(subject) ?? "");
 }
 
 async function taskInSubject({ tx }: Scene, { subject, forwarded }: Reading): Promise<number | null> {

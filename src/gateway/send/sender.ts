@@ -8,7 +8,7 @@ import { withoutKeys } from "../../tasks/keys.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { getsMail } from "../../tasks/member.ts";
 import { stillTrue } from "../../tasks/rules/who-is-told.ts";
-import { taskId } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import { everyOne, type Gateway, type Health, type Post } from "../gateway.ts";
 import type { Accepted, Failure } from "../ports.ts";
 import { type Scene, sceneOf } from "../scene.ts";

@@ -1,7 +1,7 @@
 import { backoff, units } from "../../limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { stillTrue } from "../../tasks/rules/who-is-told.ts";
-import { taskId } from "../../tasks/task.ts";
+import { taskId } from "../../tasks/task-id.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Accepted, Failure, WebhookCall, Webhooks } from "../ports.ts";
 import { type Scene, sceneOf } from "../scene.ts";

@@ -1,5 +1,6 @@
 import { limits } from "../../limits.ts";
 import { statuses } from "../../tasks/task.ts";
+import { looksLikeTaskId } from "../../tasks/task-id.ts";
 import type { MimeFile } from "./mime/decode-part.ts";
 import { isAttachedMessage, type Mail } from "./mime/open-mail.ts";
 import type { Attachment } from "./reading.ts";
@@ -71,7 +72,8 @@ function answerIn(file: MimeFile): object | null {
     return null;
   if (!isShallow(value, limits.mailDepth)) return null;
   const { task, status } = value as { task?: unknown; status?: unknown };
-  return statuses.some((one) => one === status) || (typeof task === "string" && /^T-\d{1,15}(?:\.\w{21})?$/i.test(task))
+  return statuses.some((one) => one === status) ||
+    (typeof task === "string" && looksLikeTaskId(task.replace(/\.\w{21}$/, "")))
     ? value
     : null;
 }

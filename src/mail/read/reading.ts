@@ -1,32 +1,11 @@
 // What the reader makes of one mail. All of it is plain data, so it can cross from a worker thread.
 
+import type { CommandName } from "../../tasks/words/command-words.ts";
+
 export type MailKind = "message" | "bounce" | "delay" | "auto_reply" | "report";
 
 /** A header with its name in lower case and its value unfolded but not decoded. */
 export type Header = { name: string; value: string };
-
-export type CommandName =
-  | "take"
-  | "done"
-  | "review"
-  | "blocked"
-  | "decline"
-  | "changes"
-  | "pass"
-  | "close"
-  | "cancel"
-  | "reopen"
-  | "ask"
-  | "approve"
-  | "deny"
-  | "subtask"
-  | "remember"
-  | "recall"
-  | "list"
-  | "who"
-  | "history"
-  | "help"
-  | "confirm";
 
 export type Command = {
   name: CommandName;

@@ -1,3 +1,4 @@
+import { taskTagIn } from "../../tasks/task-id.ts";
 import type { Language } from "./languages/language.ts";
 import { fold, languages, phrases } from "./languages/vocabulary.ts";
 
@@ -46,7 +47,7 @@ export function readSubject(text: string): Subject {
 }
 
 export function namesTask(subject: string): boolean {
-  return /\[T-\d{1,15}\]/i.test(subject);
+  return taskTagIn(subject) !== undefined;
 }
 
 /** The languages in which this prefix marks a reply. `VS:` does in Finnish, and marks a forward in Danish. */

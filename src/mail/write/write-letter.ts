@@ -1,5 +1,6 @@
 import { withTag } from "../../rfc/address.ts";
 import { isPerson } from "../../tasks/member.ts";
+import { taskTagIn } from "../../tasks/task-id.ts";
 import { CLOSING, OPENING } from "../frame.ts";
 import { type Block, plainText } from "./blocks.ts";
 import { jsonLd } from "./json-ld.ts";
@@ -58,7 +59,7 @@ function subjectOf({ task, mail }: Sheet, blocks: Block[]): string {
   if (task) return `[${task.id}] ${task.title}`;
   // An unknown task's tag would lead every reply back to that task.
   const theirs = mail.answers?.subject.replace(/^re: */i, "");
-  if (theirs && !/\[T-\d/i.test(theirs)) return `Re: ${theirs}`;
+  if (theirs && !taskTagIn(theirs)) return `Re: ${theirs}`;
   return blocks.flatMap((block) => (block.type === "subject" ? block.text : []))[0] ?? "Intray";
 }
 

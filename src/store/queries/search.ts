@@ -2,7 +2,8 @@ import { and, count, desc, eq, exists, gt, gte, inArray, isNull, lt, lte, ne, or
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Member } from "../../tasks/member.ts";
 import type { Cutoffs } from "../../tasks/rules/timers.ts";
-import { parseTaskId, type Status, type Task } from "../../tasks/task.ts";
+import type { Status, Task } from "../../tasks/task.ts";
+import { parseTaskId } from "../../tasks/task-id.ts";
 import type { Cursor } from "../../tasks/wire/cursor.ts";
 import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";

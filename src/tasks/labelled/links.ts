@@ -1,6 +1,7 @@
+import { looksLikeTaskId } from "../task-id.ts";
+
 const url = /^(?:[a-z][a-z0-9+.-]{1,15}:\/\/|www\.)\S/i;
 const path = /^(?:[.~]{0,2}\/\S|[a-z]:\\)|\/$|\/[^/]{1,255}\/|\w\.[a-z][a-z0-9]{1,7}(?:$|[/:#])/i;
-const taskId = /^T-\d{1,15}$/i;
 
 export function isUrl(word: string): boolean {
   return url.test(word);
@@ -10,7 +11,7 @@ export function isUrl(word: string): boolean {
 export function isLink(text: string): boolean {
   if (text.startsWith("[") && text.endsWith(")")) return text.split("](").length === 2;
   const bare = text.replace(/^[`<]|[`>]?\.?$/g, "");
-  return !/\s/.test(bare) && (isUrl(bare) || path.test(bare) || taskId.test(bare));
+  return !/\s/.test(bare) && (isUrl(bare) || path.test(bare) || looksLikeTaskId(bare));
 }
 
 /** "a.md, b.md" is two items. "Fast, cheap and good" is one, and so is a URL with a comma in it. */

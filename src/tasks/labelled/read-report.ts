@@ -4,6 +4,7 @@ import { type Label, labelOf } from "./label.ts";
 import { type Line, linesOf, NESTING, textLeft } from "./lines.ts";
 import { questionsOf } from "./questions.ts";
 import { reportSections, type SectionField, unescapeNone } from "./report-form.ts";
+import type { Header } from "./report-header.ts";
 import { readHeader } from "./report-header.ts";
 import { type Section, sectionOf, textOf } from "./section.ts";
 
@@ -30,6 +31,14 @@ interface Heading {
   field: SectionField;
 }
 
+/** A report whose sections have yet to be read. Its title is line `start`, and `lines` are those below it. */
+interface Outline {
+  start: number;
+  header: Header;
+  headings: Heading[];
+  lines: Line[];
+}
+
 /** The first run report in a text, and the text that is not part of it. */
 export function readReport(text: string): { report: Report; rest: string } | null {
   const lines = linesOf(text);
@@ -38,20 +47,32 @@ export function readReport(text: string): { report: Report; rest: string } | nul
 }
 
 export function findReport(lines: Line[]): Found | null {
-  const titles = lines.map(labelOf).filter(isTitle);
-  for (const title of titles.slice(0, TITLES_TRIED)) {
-    const start = lines.indexOf(title.line);
-    const read = reportUnder(title, lines.slice(start + 1));
-    if (read) return { ...read, start, end: lines.findLastIndex((line) => read.taken.has(line)) + 1 };
+  for (const outline of outlines(lines)) {
+    const read = filledIn(outline);
+    if (read) return { ...read, start: outline.start, end: lines.findLastIndex((line) => read.taken.has(line)) + 1 };
   }
   return null;
+}
+
+/** The first report header in a text that has a status line, whatever that line says. */
+export function readReportHeader(text: string): Header | null {
+  for (const { header } of outlines(linesOf(text))) return header;
+  return null;
+}
+
+function* outlines(lines: Line[]): Generator<Outline> {
+  for (const title of lines.map(labelOf).filter(isTitle).slice(0, TITLES_TRIED)) {
+    const start = lines.indexOf(title.line);
+    const outline = outlineUnder(title, lines.slice(start + 1));
+    if (outline) yield { start, ...outline };
+  }
 }
 
 function isTitle(label: Label | null): label is Label {
   return (label?.name === "handoff" || label?.name === "hand off") && label.separator === ":" && !label.aside;
 }
 
-function reportUnder(title: Label, below: Line[]): Pick<Found, "report" | "taken"> | null {
+function outlineUnder(title: Label, below: Line[]): Omit<Outline, "start"> | null {
   // Trimming a note moves only its first line to the margin.
   const least = below.reduce((indent, line) => (line.words ? Math.min(indent, line.indent) : indent), Infinity);
   const margin = Math.max(title.line.indent, least);
@@ -61,8 +82,13 @@ function reportUnder(title: Label, below: Line[]): Pick<Found, "report" | "taken
   const headings = headingsAmong(labels.slice(0, lines.length));
 
   const header = readHeader(title, lines.slice(0, headings[0]?.at), margin);
-  if (!header) return null;
-  const report: Report = header.fields;
+  return header && { header, headings, lines };
+}
+
+function filledIn({ header, headings, lines }: Outline): Pick<Found, "report" | "taken"> | null {
+  const status = header.says?.status;
+  if (!status) return null;
+  const report: Report = { status, ...header.fields };
   const taken = new Set(header.taken);
   for (const [index, { at, label, field }] of headings.entries()) {
     const next = headings[index + 1];

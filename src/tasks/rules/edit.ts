@@ -1,7 +1,8 @@
 import type { Brief } from "../brief.ts";
 import { distinct, isPerson, type Member } from "../member.ts";
 import { refuse } from "../refusal.ts";
-import { mayStepIn, type Task, taskId } from "../task.ts";
+import { mayStepIn, type Task } from "../task.ts";
+import { taskId } from "../task-id.ts";
 import { type Context, type Decision, sign } from "./change.ts";
 import { checkBrief, checkGivers } from "./permission.ts";
 

@@ -2,7 +2,8 @@ import { limits } from "../../limits.ts";
 import type { Brief } from "../brief.ts";
 import { distinct, is, type Member } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
-import { type FileRef, type Material, standing, type Task, taskId } from "../task.ts";
+import { type FileRef, type Material, standing, type Task } from "../task.ts";
+import { taskId } from "../task-id.ts";
 import { type Change, type Context, newTurn, sign } from "./change.ts";
 import { checkBrief, checkGivers, mayAddSubtask } from "./permission.ts";
 

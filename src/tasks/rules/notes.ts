@@ -1,7 +1,8 @@
 import { limits } from "../../limits.ts";
 import type { Words } from "../activity.ts";
 import { distinct, is, type Member, takesWorkFrom } from "../member.ts";
-import { type Material, type Task, taskId } from "../task.ts";
+import type { Material, Task } from "../task.ts";
+import { taskId } from "../task-id.ts";
 import { cut, quoted } from "../text.ts";
 import { type Change, type Context, renewed, sign } from "./change.ts";
 import { toldOfNote } from "./who-is-told.ts";

@@ -1,7 +1,8 @@
 import type { Offer } from "../answers.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import type { Refused } from "../refusal.ts";
-import { awaitsApproval, isFree, mayStepIn, type Task, taskId } from "../task.ts";
+import { awaitsApproval, isFree, mayStepIn, type Task } from "../task.ts";
+import { taskId } from "../task-id.ts";
 
 /** The few answers worth offering to this member now, the likeliest first. */
 export function offers(task: Task, member: Member): Offer[] {

@@ -4,7 +4,8 @@ import { type Brief, missing } from "../brief.ts";
 import { labelOf } from "../labelled/brief-labels.ts";
 import { distinct, is, isPerson, type Member, takesWorkFrom } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
-import { mayStepIn, type Task, taskId } from "../task.ts";
+import { mayStepIn, type Task } from "../task.ts";
+import { taskId } from "../task-id.ts";
 import type { Context } from "./change.ts";
 
 /** Refuses unless `receiver` takes work from the giver and from every asker up the chain. */

@@ -1,20 +1,16 @@
 import type { Words } from "../activity.ts";
-import { readReport } from "../labelled/read-report.ts";
+import { answers } from "../answers.ts";
+import { readReport, readReportHeader } from "../labelled/read-report.ts";
+import type { Reported } from "../labelled/report-status.ts";
+import { commandOfStatus } from "../labelled/report-status.ts";
 import { is, type Member } from "../member.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
 import type { Report } from "../report.ts";
 import type { Roster } from "../roster.ts";
+import type { GivenReason } from "../task.ts";
 import { type FileRef, type Status, statuses, statusOfReason } from "../task.ts";
 import type { StatusInput } from "../wire/inputs.ts";
 import type { StatusChange } from "./transitions.ts";
-
-/** What a run report's status means, and the statuses that would contradict it. */
-const meaning: Record<Report["status"], { change: StatusChange; contradicts: Status[] }> = {
-  done: { change: { status: "done" }, contradicts: [] },
-  blocked: { change: { status: "blocked" }, contradicts: ["done"] },
-  abandoned: { change: { status: "blocked", reason: "declined" }, contradicts: ["done"] },
-  paused: { change: { status: "in_progress" }, contradicts: ["done"] },
-};
 
 /** A run report may come as JSON, or as text in the note. */
 export function wordsOf(input: Pick<StatusInput, "note" | "report">, files: FileRef[]): Words {
@@ -34,20 +30,34 @@ export function statusChange(
   const words = wordsOf(input, files);
   const assignTo = input.assignTo ? roster.named(input.assignTo, actor) : undefined;
   if (isRefused(assignTo)) return assignTo;
-  const reported = words.report && meaning[words.report.status];
-  const status = input.status ?? reported?.change.status;
-  if (!status) return refuse("invalid", `status: is required, and is one of ${statuses.join(", ")}.`);
-  if (reported?.contradicts.includes(status) && !input.reason) {
-    return refuse("invalid", `The status is ${status} but the report says ${words.report?.status}. Make them agree.`);
+  const command = reportedCommand(input, words);
+  const reported: { status: Status; reason?: GivenReason } | undefined = command ? answers[command].means : undefined;
+  const closes = input.status === "done" && !input.reason;
+  // A report that hedges its "done" asks for a review, whatever the request around it says.
+  const status = closes && command === "review" ? "need_review" : (input.status ?? reported?.status);
+  if (command === null && (closes || !status)) {
+    return refuse("invalid", "The report's status line is a question or a condition. Say plainly how the work stands.");
   }
-  const asReported = status === reported?.change.status;
-  const reason = input.reason ?? (asReported ? reported.change.reason : undefined);
+  if (!status) return refuse("invalid", `status: is required, and is one of ${statuses.join(", ")}.`);
+  if (closes && reported && status !== reported.status) {
+    const says = words.report?.status ?? reported.status;
+    return refuse("invalid", `The status is ${status} but the report says ${says}. Make them agree.`);
+  }
+
+  const asReported = status === reported?.status;
+  const reason = input.reason ?? (asReported ? reported.reason : undefined);
   if (reason && statusOfReason[reason] !== status) {
     return refuse("invalid", `reason: ${reason} goes with the status ${statusOfReason[reason]}.`);
   }
   const successor = asReported && status === "in_progress" ? (assignTo ?? namedIn(words.report, roster)) : undefined;
   if (successor && !is(successor, actor)) return { status: "open", assignTo: successor, ...words };
   return { status, reason, assignTo, ...words };
+}
+
+/** Undefined if there is no report or it names no status, and null if its status line takes its word back. */
+function reportedCommand(input: StatusInput, { report }: Words): Reported | null | undefined {
+  const says = input.report ? undefined : readReportHeader(input.note ?? "")?.says;
+  return says ? says.command : report && commandOfStatus[report.status];
 }
 
 function namedIn(report: Report | undefined, roster: Roster): Member | undefined {

@@ -3,7 +3,8 @@
 import type { Words } from "../activity.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
-import { type GivenReason, isFree, mayStepIn, type Status, standing, statuses, type Task, taskId } from "../task.ts";
+import { type GivenReason, isFree, mayStepIn, type Status, standing, statuses, type Task } from "../task.ts";
+import { taskId } from "../task-id.ts";
 import type { Context } from "./change.ts";
 import { nearestPeople } from "./permission.ts";
 

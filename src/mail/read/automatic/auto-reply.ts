@@ -1,3 +1,4 @@
+import { TASK_ID } from "../../../tasks/task-id.ts";
 import { readCommands } from "../commands/read-commands.ts";
 import type { Signs } from "./signs.ts";
 import { plain, wording } from "./wording.ts";
@@ -10,7 +11,7 @@ const LEAD_LENGTH = 300;
 /** A shorter sentence is a greeting, a name or a phone number. */
 const SENTENCE_BYTES = 30;
 
-const taskId = /\bt-\d/;
+const taskId = new RegExp(`\\b${TASK_ID}`);
 const personal = /[?？]|\b(?:but|attached|this task)\b/;
 // Lotus Notes writes "Jo Park is out of the office."
 const namedAway = /\b(?:is out of (?:the )?office|ist außer haus)\b/;

@@ -1,3 +1,4 @@
+import { TASK_ID } from "../../../tasks/task-id.ts";
 import type { Parts } from "../parts.ts";
 import type { DeliveryNotice } from "../reading.ts";
 import { type Outcome, statusPart, worstStatus } from "./delivery-status.ts";
@@ -5,6 +6,8 @@ import { noticeDetails } from "./notice-details.ts";
 import { noticeLines, returnedParts } from "./returned-mail.ts";
 import { header, reportType, type Signs } from "./signs.ts";
 import { plain, wording } from "./wording.ts";
+
+const taskTag = new RegExp(`\\[${TASK_ID}`);
 
 const gaveUp =
   /permanent(?:ly)? (?:fatal )?(?:error|failure)|failed permanently|given up|giving up|will not be retried|no further attempts/;
@@ -50,7 +53,7 @@ function isNotice(signs: Signs, has: Record<"subject" | "text" | "fields" | "ret
 
 /** Without our own subject, which a notice repeats and which may be about anything. */
 function ownSubject(subject: string): string {
-  return subject.split(/\[t-\d/, 1)[0] ?? "";
+  return subject.split(taskTag, 1)[0] ?? "";
 }
 
 function outcomeInWords(subject: string, text: string): Outcome {

@@ -1,5 +1,6 @@
+import { anyOf, WORD_END } from "../../../tasks/words/patterns.ts";
 import { GREETING } from "./courtesies.ts";
-import { anyOf, Cursor, NAME, token, WORD_END } from "./cursor.ts";
+import { Cursor, NAME, token } from "./cursor.ts";
 import { readLines } from "./lines.ts";
 
 export type Addressee = { name: string; known: boolean };

@@ -1,6 +1,8 @@
+import { numberIn, TASK_ID, taskId } from "../../../tasks/task-id.ts";
+import type { CommandWords } from "../../../tasks/words/command-words.ts";
+import { WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
 import type { Command } from "../reading.ts";
-import { type Cursor, TASK_ID, token, WORD_END, wordFrom } from "./cursor.ts";
-import type { CommandWords } from "./words.ts";
+import { type Cursor, ID_AND_KEY, token } from "./cursor.ts";
 
 export type TaskId = Pick<Command, "task" | "key">;
 export type Arguments = Pick<Command, "member" | "topic"> & { ids: TaskId[] };
@@ -18,23 +20,23 @@ const NOT_A_TOPIC =
 /** Each task in "done T-1, T-2" gets a copy of the note, so a long list would multiply the mail's size. */
 const MOST_IDS = 10;
 
-const id = token(`(?:task\\s)?#?${TASK_ID}`);
-const bracketedId = token(`[[(](?:task\\s)?${TASK_ID}[\\])]`);
+const id = token(`(?:task\\s)?#?${ID_AND_KEY}`);
+const bracketedId = token(`[[(](?:task\\s)?${ID_AND_KEY}[\\])]`);
 // "Done: T-42" names its task, but "Blocked: T-41 is not finished" names another.
 const idAfterMark = token(
-  `(?:[:,：—–-]|with|for)\\s{0,3}(?=[*_\`]{0,2}${TASK_ID}[*_\`]{0,2}\\s?(?:[:：!]|\\.(?!\\S)|$))`,
+  `(?:[:,：—–-]|with|for)\\s{0,3}(?=[*_\`]{0,2}${ID_AND_KEY}[*_\`]{0,2}\\s?(?:[:：!]|\\.(?!\\S)|$))`,
 );
-const anotherId = token(`(?:,\\s?(?:and\\s)?|and\\s|&\\s?)(?=${TASK_ID}(?:\\s?[:,.&]|\\sand\\s|\\s*$))`);
-const TOPIC_WORD = "(?!t-\\d)[\\p{L}\\p{N}][\\p{L}\\p{N}_/-]{0,40}";
+const anotherId = token(`(?:,\\s?(?:and\\s)?|and\\s|&\\s?)(?=${ID_AND_KEY}(?:\\s?[:,.&]|\\sand\\s|\\s*$))`);
+const TOPIC_WORD = `(?!${TASK_ID})[\\p{L}\\p{N}][\\p{L}\\p{N}_/-]{0,40}`;
 const topic = token(`(?!${NOT_A_TOPIC})${TOPIC_WORD}(?: ${TOPIC_WORD}){0,2}`);
 const member = token(
-  `(to|by|for)\\s{1,3}[*_\`]{0,2}@?(?!t-\\d|${NOT_A_NAME}(?![_-]))([a-z](?:[a-z0-9_-]{0,30}[a-z0-9])?)${WORD_END}`,
+  `(to|by|for)\\s{1,3}[*_\`]{0,2}@?(?!${TASK_ID}|${NOT_A_NAME}(?![_-]))([a-z](?:[a-z0-9_-]{0,30}[a-z0-9])?)${WORD_END}`,
 );
 
 export function takeTaskId(cursor: Cursor): TaskId | null {
   const match = cursor.take(id) ?? cursor.take(bracketedId);
   if (!match) return null;
-  return { task: `T-${match[1]}`, ...(match[2] && { key: match[2].toLowerCase() }) };
+  return { task: taskId(numberIn(match[1] ?? "")), ...(match[2] && { key: match[2].toLowerCase() }) };
 }
 
 /** The task ids, member and topic that follow a command's word, in either order. Null when one it needs is missing. */

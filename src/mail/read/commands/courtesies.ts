@@ -1,4 +1,5 @@
-import { Cursor, EMOJI, HEAD_LENGTH, NAME, SPACE, token, WORD_END, wordFrom } from "./cursor.ts";
+import { EMOJI, SPACE, WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
+import { Cursor, HEAD_LENGTH, NAME, token } from "./cursor.ts";
 
 // The words around a message that say nothing about the task.
 

@@ -1,32 +1,17 @@
 import { KEY_SOURCE } from "../../../tasks/keys.ts";
+import { TASK_ID } from "../../../tasks/task-id.ts";
+import { EMOJI, SPACE, WORD_END } from "../../../tasks/words/patterns.ts";
 
 /** Patterns see only this much of a line, so a line of any length costs the same. */
 export const HEAD_LENGTH = 400;
 
-/** White space, with the invisible marks that phones and right-to-left clients add. */
-export const SPACE = "\\s\\u200b-\\u200f\\u202a-\\u202e\\u2060\\u2066-\\u2069";
-export const EMOJI = "\\p{Extended_Pictographic}\\p{Emoji_Modifier}\\ufe0e\\ufe0f✓✗";
-export const WORD_END = "(?![\\p{L}\\p{N}])";
 export const NAME = "[a-z][a-z0-9_-]{0,31}";
-/** Models often write the hyphen as U+2011. A key that was cut short is passed over: the id still counts. */
-export const TASK_ID = `t[-‐‑–]0{0,3}(\\d{1,15})(?:\\.(${KEY_SOURCE})|\\.k[a-z0-9]{4,40})?${WORD_END}`;
+/** Captures a task's id and its key. A key that was cut short is passed over, and the id still counts. */
+export const ID_AND_KEY = `(${TASK_ID})(?:\\.(${KEY_SOURCE})|\\.k[a-z0-9]{4,40})?${WORD_END}`;
 
 /** A pattern that matches only where a cursor stands, in any letter case. */
 export function token(source: string): RegExp {
   return new RegExp(source, "iuy");
-}
-
-/** A pattern's source for any one of these phrases, longest first. */
-export function anyOf(phrases: string[]): string {
-  const sources = phrases
-    .toSorted((a, b) => b.length - a.length)
-    .map((phrase) => phrase.replaceAll(" ", "[\\s_-]{1,3}").replaceAll("'", "['’‘ʼ]?"));
-  return `(?:${sources.join("|")})`;
-}
-
-/** A pattern's source for any one whole phrase of a list that has commas between. */
-export function wordFrom(list: string): string {
-  return `${anyOf(list.split(/,\s+/))}${WORD_END}`;
 }
 
 const gap = token(`[${SPACE}*_\`]*`);

@@ -1,17 +1,19 @@
+import { TASK_ID } from "../../../tasks/task-id.ts";
+import { isQuery } from "../../../tasks/words/command-words.ts";
+import { wordFrom } from "../../../tasks/words/patterns.ts";
 import { type TaskId, takeTaskId } from "./arguments.ts";
 import { atEnd } from "./courtesies.ts";
-import { Cursor, HEAD_LENGTH, token, wordFrom } from "./cursor.ts";
+import { Cursor, HEAD_LENGTH, token } from "./cursor.ts";
 import type { Line } from "./lines.ts";
 import type { Opening } from "./opening.ts";
 import { type Phrase, readPhrase, takeStatusLabel, WRAP_WIDTH } from "./read-phrase.ts";
 import { readRunReport } from "./run-report.ts";
-import { isQuery } from "./words.ts";
 
 /** A command and the lines, `first` to `last`, that its `note` stands in for. */
 export type Found = Pick<Phrase, "commands" | "note"> & { first: number; last: number; opening?: Opening };
 
-const worthReading = /t[-‐‑–]\d|status|hand-?off/i;
-const namesTask = /t[-‐‑–]\d/i;
+const worthReading = new RegExp(`${TASK_ID}|status|hand-?off`, "i");
+const namesTask = new RegExp(TASK_ID, "i");
 const taskLabel = token("task(?:\\sid)?[*_]{0,2}\\s?[:：]");
 const headingEnd = token("[*_`]{0,3}\\s?(?:$|[:(—–]|-\\s)|(?<=\\])");
 const sectionEnd = /:[*_\s]*$/;

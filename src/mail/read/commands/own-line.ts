@@ -2,11 +2,13 @@
 // fence, or at the end of a paragraph. Here it gets a plain line of its own.
 
 import { KEY_SOURCE } from "../../../tasks/keys.ts";
-import { anyOf, HEAD_LENGTH, NAME } from "./cursor.ts";
-import { commandWords } from "./words.ts";
+import { TASK_ID } from "../../../tasks/task-id.ts";
+import { commandWords } from "../../../tasks/words/command-words.ts";
+import { anyOf } from "../../../tasks/words/patterns.ts";
+import { HEAD_LENGTH, NAME } from "./cursor.ts";
 
 const WORD = anyOf(commandWords.flatMap((row) => [...row.words, ...(row.states ?? [])]));
-const OWN_LINE = `[*_\`]{0,3}${WORD}(?: (?:to|by) ${NAME})?[*_]{0,2} t[-‐‑–]\\d{1,15}\\.${KEY_SOURCE}(?=[*_\`]{0,3}\\s?(?:[:：—–-]|\\.?\\s*$))`;
+const OWN_LINE = `[*_\`]{0,3}${WORD}(?: (?:to|by) ${NAME})?[*_]{0,2} ${TASK_ID}\\.${KEY_SOURCE}(?=[*_\`]{0,3}\\s?(?:[:：—–-]|\\.?\\s*$))`;
 
 const hasKey = new RegExp(`\\d\\.${KEY_SOURCE}`, "i");
 const opensLine = new RegExp(`^\\s*${OWN_LINE}`, "iu");

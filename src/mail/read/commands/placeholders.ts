@@ -1,5 +1,7 @@
-import { anyOf, Cursor, HEAD_LENGTH, NAME, TASK_ID, token, WORD_END, wordFrom } from "./cursor.ts";
-import { commandWords } from "./words.ts";
+import { TASK_ID } from "../../../tasks/task-id.ts";
+import { commandWords } from "../../../tasks/words/command-words.ts";
+import { anyOf, WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
+import { Cursor, HEAD_LENGTH, ID_AND_KEY, NAME, token } from "./cursor.ts";
 
 // Templates can be overridden, so a placeholder is known by its shape and place, not by its words. A link, an
 // address, an HTML tag that is closed again and a sentence in the first person do not have that shape.
@@ -16,9 +18,9 @@ const BLANK =
 const slot = token(SLOT);
 const generic = new RegExp(`^(?:<|&lt;)(?:${PROMPT}|(?:${BLANK}[\\s,/_…-]{0,3}){1,6}(?:>|&gt;))`, "iu");
 const word = token(`${anyOf(commandWords.flatMap((row) => [...row.words, ...(row.states ?? [])]))}${WORD_END}`);
-const id = token(TASK_ID);
-const argument = token(`${TASK_ID}(?:\\.(?=<))?|(?:to|by|for)(?:\\s{1,3}@?${NAME})?${WORD_END}`);
-const topic = token(`${NAME}(?=\\s?:|\\st-\\d)`);
+const id = token(ID_AND_KEY);
+const argument = token(`${ID_AND_KEY}(?:\\.(?=<))?|(?:to|by|for)(?:\\s{1,3}@?${NAME})?${WORD_END}`);
+const topic = token(`${NAME}(?=\\s?:|\\s${TASK_ID})`);
 const colon = token("[:：]");
 const lineEnd = token("[*_`. \\t]*(?=\\n|$)");
 

@@ -1,9 +1,10 @@
+import { type CommandWords, commandWords, isQuery } from "../../../tasks/words/command-words.ts";
+import { weigh } from "../../../tasks/words/hedges.ts";
+import { anyOf, EMOJI, SPACE, WORD_END } from "../../../tasks/words/patterns.ts";
 import type { Command } from "../reading.ts";
 import { type TaskId, takeArguments, takeTaskId } from "./arguments.ts";
 import { atEnd, isCloser } from "./courtesies.ts";
-import { anyOf, Cursor, EMOJI, HEAD_LENGTH, SPACE, token, WORD_END } from "./cursor.ts";
-import { weigh } from "./hedges.ts";
-import { type CommandWords, commandWords, isQuery } from "./words.ts";
+import { Cursor, HEAD_LENGTH, token } from "./cursor.ts";
 
 /** A command as one line words it. */
 export type Phrase = {

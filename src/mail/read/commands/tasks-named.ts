@@ -1,15 +1,16 @@
+import { numberIn } from "../../../tasks/task-id.ts";
 import { ownWords, sentencesOf, stemsOf } from "../gist/sentences.ts";
-import { TASK_ID } from "./cursor.ts";
+import { ID_AND_KEY } from "./cursor.ts";
 
 const id = new RegExp(
-  `(\\b(?:not|instead of|rather than)(?: (?:for|about|task))? [*_\`]{0,2}|n['’]t (?:for |about )?)?(?<![\\p{L}\\p{N}/_=-])${TASK_ID}`,
+  `(\\b(?:not|instead of|rather than)(?: (?:for|about|task))? [*_\`]{0,2}|n['’]t (?:for |about )?)?(?<![\\p{L}\\p{N}/_=-])${ID_AND_KEY}`,
   "giu",
 );
 
 /** The numbers of the tasks that a text mentions, each once. `denied` are those in "not T-4". */
 export function tasksNamedIn(text: string): { named: number[]; denied: number[] } {
   const [named, denied] = [new Set<number>(), new Set<number>()];
-  for (const [, not, digits] of text.matchAll(id)) (not ? denied : named).add(Number(digits));
+  for (const [, not, found = ""] of text.matchAll(id)) (not ? denied : named).add(numberIn(found));
   return { named: [...named], denied: [...denied] };
 }
 

@@ -1,10 +1,13 @@
 // What an agent's reply with no command comes to. When in doubt it is an answer, which someone then reads.
 
 import type { AgentGist } from "../../../tasks/plain/gist.ts";
+import { TASK_ID } from "../../../tasks/task-id.ts";
 import { plain, wording } from "../automatic/wording.ts";
 import { count, has, lengthAt, spelt, without } from "./phrases.ts";
 import { closingQuestions, ownWords, sentencesOf, stemsOf } from "./sentences.ts";
 import { meaningsOf, withoutNames } from "./whole-reply.ts";
+
+const taskIds = new RegExp(`\\b${TASK_ID}`, "g");
 
 /** A notice, a courtesy or a word on progress is short. A longer mail has something to say. */
 const SHORT = 500;
@@ -98,7 +101,7 @@ function isCourtesy(words: string): boolean {
     meaningsOf(sentence) !== null ||
     has(sentence, "welcome", "thanks", "offer") ||
     /\bhave a \w+ (?:day|week)/.test(sentence);
-  const rest = without(words, "welcome").replace(/\bt-\d+/g, "");
+  const rest = without(words, "welcome").replace(taskIds, "");
   return sentencesOf(words).every(isPolite) && !/\d/.test(rest) && !has(rest, "but", "fault", "intends");
 }
 

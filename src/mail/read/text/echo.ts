@@ -1,4 +1,5 @@
 import { KEY_SOURCE } from "../../../tasks/keys.ts";
+import { TASK_ID } from "../../../tasks/task-id.ts";
 import { CLOSING, MATERIAL_LINE, MEMBER_LINE, OPENING } from "../../frame.ts";
 import { isGenericPlaceholder } from "../commands/placeholders.ts";
 import { readCommands } from "../commands/read-commands.ts";
@@ -10,7 +11,7 @@ import { fenced, type Line, lineOf, toText } from "./lines.ts";
 const literal = (mark: string): string => mark.trim().replace(/[[\]]/g, "\\\\?\\$&");
 const NAME = OPENING.slice(0, -1);
 const DECORATION = "[*_`#\"' ]{0,8}";
-const KEYED_ID = `T-\\d{1,15}\\.${KEY_SOURCE}`;
+const KEYED_ID = `${TASK_ID}\\.${KEY_SOURCE}`;
 const PLACEHOLDER = "[*_`\\\\]{0,3}(?:<|&lt;)(?!https?:)";
 
 const opening = new RegExp(`^${DECORATION}(?:(?:body|message|content|text): ?)?${literal(OPENING)}`, "i");

@@ -1,5 +1,9 @@
 // Shapes that are the same in every language. Each is tried only on a line's bounded `bare` text.
 
+import { TASK_ID } from "../../../tasks/task-id.ts";
+
+const idInText = new RegExp(`(?<![\\w+.-])${TASK_ID}(?![\\w@])`, "i");
+
 const address =
   /(?<![\p{L}\p{N}._%+'=-])[\p{L}\p{N}_][\p{L}\p{N}._%+'=-]{0,99}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}/u;
 
@@ -25,7 +29,7 @@ export function hasTime(text: string): boolean {
 
 /** A line that names a task is the sender's, whatever else it looks like. */
 export function hasTaskId(text: string): boolean {
-  return /(?<![\w+.-])T-\d{1,15}(?![\w@])/i.test(text);
+  return idInText.test(text);
 }
 
 /** No server writes "I". */

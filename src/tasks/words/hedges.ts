@@ -1,5 +1,8 @@
-import type { CommandName } from "../reading.ts";
-import { EMOJI, SPACE, wordFrom } from "./cursor.ts";
+// What the rest of a sentence does to the command word that opens it. "Done, but one test fails" asks for a review,
+// and "Done once legal agrees" is no command at all.
+
+import type { CommandName } from "./command-words.ts";
+import { EMOJI, SPACE, wordFrom } from "./patterns.ts";
 
 /** These make a `done` a `review`, and any other command a note. */
 const HEDGE = wordFrom(`but, except, if, only if, though, although, however, apart from, aside from, other than,
@@ -58,7 +61,7 @@ const final: CommandName[] = ["approve", "cancel", "close"];
  * What is left of a command once the rest of its sentence is heard: itself, `review` for a hedged `done`, or null.
  * `runsOn` when no punctuation comes between them.
  */
-export function weigh(name: CommandName, after: string, runsOn: boolean): CommandName | null {
+export function weigh<Name extends CommandName>(name: Name, after: string, runsOn: boolean): Name | "review" | null {
   if ((formLabels.includes(name) && denial.test(after)) || (troubles.includes(name) && nothing.test(after)))
     return null;
   if (partial.test(after)) return null;

@@ -1,13 +1,13 @@
-import type { CommandName } from "../reading.ts";
+// The words that give each command. To add a word, add it to its command's row.
 
-export type CommandWords = {
-  name: CommandName;
+type Row<Name> = {
+  name: Name;
   /** In lower case. A space also matches `_` and `-`, and an apostrophe may be curly or left out. */
-  words: string[];
+  words: readonly string[];
   /** More words, which may also follow a subject: "T-42 is done", "this is done", "I'm blocked". */
-  states?: string[];
+  states?: readonly string[];
   /** A status emoji that is the command when it stands alone. */
-  emoji?: string[];
+  emoji?: readonly string[];
   /** The word that brings in a member's name. */
   member?: "to" | "by" | "for";
   /**
@@ -18,7 +18,7 @@ export type CommandWords = {
 };
 
 /** The longest match wins, so the order of rows does not matter. */
-export const commandWords: CommandWords[] = [
+const table = [
   {
     name: "take",
     words: ["take", "starting", "starting now", "will do", "i'll take this", "i'll take it", "i will take this"],
@@ -59,17 +59,13 @@ export const commandWords: CommandWords[] = [
   { name: "history", words: ["history"], needs: "nothing" },
   { name: "help", words: ["help"], needs: "nothing" },
   { name: "confirm", words: ["confirm"], needs: "nothing" },
-];
+] as const satisfies Row<string>[];
+
+export type CommandName = (typeof table)[number]["name"];
+export type CommandWords = Row<CommandName>;
+export const commandWords: readonly CommandWords[] = table;
 
 /** A query has its line to itself. */
 export function isQuery(name: CommandName): boolean {
   return name === "recall" || commandWords.some((row) => row.name === name && row.needs === "nothing");
 }
-
-/** What the `status:` line of a run report means. */
-export const reportStatuses = new Map<string, CommandName>([
-  ["done", "done"],
-  ["blocked", "blocked"],
-  ["abandoned", "decline"],
-  ["paused", "take"],
-]);
