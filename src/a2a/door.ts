@@ -42,7 +42,7 @@ export function createA2a(gateway: Gateway, { waits, publicUrl, version }: Setup
       const seconds = limits.watchTime / units.SECOND;
       const news = await waits.upTo(seconds, gone.signal, (waiting) => watchTask(gateway, caller, known, waiting));
       // A wait lasts hours, and a token that was replaced meanwhile must learn nothing more.
-      const still = news && (await callerWithToken(gateway, c.req.header("Authorization")?.split(" ").at(-1) ?? ""));
+      const still = news && (await callerWithToken(gateway, c.req.header("Authorization")));
       return isRefused(still) ? still : news;
     };
     const agent = createAgent(gateway, { caller, card, origin: originOf(c), nextChange });

@@ -7,7 +7,7 @@ import {
   TaskNotFoundError,
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
-import { isUnavailable } from "../gateway/operate/health.ts";
+import { faultOf } from "../gateway/operate/health.ts";
 import type { Log } from "../gateway/ports.ts";
 import { meaningsOf } from "../tasks/answers.ts";
 import { isRefused, type Refusal, type Refused } from "../tasks/refusal.ts";
@@ -53,20 +53,16 @@ export function must<Result>(outcome: Result | Refused, Conflict: ErrorClass = U
   const metadata = Object.fromEntries(
     Object.entries(facts).flatMap(([name, fact]) => (fact ? [[name, `${fact}`]] : [])),
   );
-  // A message's id is its idempotency key.
-  const message = detail.replace("Idempotency-Key", "messageId").replace("a new key", "a new one");
-  if (kind !== "conflict") throw new kind({ message, metadata });
+  if (kind !== "conflict") throw new kind({ message: detail, metadata });
   const moves = meaningsOf(offers).flatMap((meaning) => ("status" in meaning ? JSON.stringify(meaning) : []));
   const advice = moves.length > 0 ? ` A message's metadata.intray can be: ${moves.join(" or ")}.` : "";
-  throw new Conflict({ message: `${message}${advice}`, metadata });
+  throw new Conflict({ message: `${detail}${advice}`, metadata });
 }
 
 /** The SDK would show a fault's own words to the client, and log nothing. */
 export function presentable(error: unknown, log: Log): Error {
   if (error instanceof A2AError) return error;
   log.error({ err: error }, "An A2A call failed");
-  const [code, cause] = isUnavailable(error)
-    ? ["unavailable", "The database cannot be used just now."]
-    : ["internal", "Something broke in the gateway. Its log has the cause."];
-  return new A2AError({ message: `${cause} It is safe to send the same request again.`, metadata: { code } });
+  const { code, detail } = faultOf(error);
+  return new A2AError({ message: `${detail} It is safe to send the same request again.`, metadata: { code } });
 }

@@ -1,6 +1,7 @@
 // A task, as A2A shows it. What A2A has no field for is under `metadata.intray`, as HTTP gives it.
 
 import { type Artifact, type Message, Part, Role, type Task, type TaskStatus } from "@a2a-js/sdk";
+import { resultOf } from "../tasks/result.ts";
 import type { FileRef } from "../tasks/task.ts";
 import type { ActivityView, TaskView } from "../tasks/wire/outputs.ts";
 import { contextIdOf, type Shown, stateOf } from "./state.ts";
@@ -44,27 +45,13 @@ function messageOf(task: Shown, at: number, origin: string): Message | undefined
   };
 }
 
-/** A2A §3.7: results are artifacts. A review's closing note is the reviewer's, so the doer's answer is one too. */
+/** A2A §3.7: results are artifacts. */
 export function artifactsOf(task: TaskView, origin: string): Artifact[] {
-  const delivers = ({ status, reason }: Pick<ActivityView, "status" | "reason">): boolean =>
-    status === "need_review" || (status === "done" && !reason);
-  const isDoersNote = ({ type, by }: ActivityView): boolean => type === "note" && by === task.doer;
-  const moves = task.activity.filter((line) => line.status);
-  const latestWork = moves.slice(moves.findLastIndex((line) => !delivers(line)) + 1);
-  const delivery = latestWork.find((line) => (line.turnOf ?? line.by) === task.doer);
-  // Where the gateway passed the turn, the answer is in the doer's notes since the move before.
-  const since = delivery?.turnOf && task.activity.indexOf(moves[moves.indexOf(delivery) - 1] ?? delivery);
-  const result = typeof since === "number" ? task.activity.slice(since).find(isDoersNote) : delivery;
-  // "Sorry, the link is…" comes as a note after the answer, and is part of it.
-  const later = result ? task.activity.slice(task.activity.indexOf(result) + 1) : [];
-  const corrections = later.filter(isDoersNote);
-  const closing = task.status === "done" && moves.at(-1) !== result ? moves.at(-1) : undefined;
-  const answers = task.activity.filter((line) => line.by !== task.askedBy || line === result || line === closing);
-  const files = new Map(answers.flatMap((line) => line.files ?? []).map((file) => [file.id, file]));
+  const { answer, closing, files } = resultOf(task);
   return [
-    ...noteArtifact("result", "Result", result ? [result, ...corrections] : []),
+    ...noteArtifact("result", "Result", answer),
     ...noteArtifact("closing-note", "Closing note", closing ? [closing] : []),
-    ...[...files.values()].map((file) => artifact(file.id, file.name, [filePart(file, origin)])),
+    ...files.map((file) => artifact(file.id, file.name, [filePart(file, origin)])),
   ];
 }
 

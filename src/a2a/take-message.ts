@@ -26,7 +26,7 @@ export async function takeMessage(gateway: Gateway, sender: Caller, to: string, 
   const request = createHash("sha256")
     .update(JSON.stringify([to, Message.toJSON(message)]))
     .digest("base64url");
-  const caller = { ...sender, once: { key: `a2a message ${message.messageId}`, request } };
+  const caller = { ...sender, once: { key: `a2a message ${message.messageId}`, request, called: "messageId" } };
   const said = must(readMessage(message));
 
   async function withFiles<Input extends { files?: string[] | null }>(input: Input): Promise<Input> {
@@ -47,7 +47,7 @@ export async function takeMessage(gateway: Gateway, sender: Caller, to: string, 
 async function upload(gateway: Gateway, sender: Caller, request: string, uploads: Upload[]): Promise<string[]> {
   const ids: string[] = [];
   for (const [at, file] of uploads.entries()) {
-    const once = { key: `a2a file ${request} ${at}`, request };
+    const once = { key: `a2a file ${request} ${at}`, request, called: "messageId" };
     ids.push(must(await addFile(gateway, { ...sender, once }, file)).id);
   }
   return ids;

@@ -1,7 +1,7 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Gateway, Health } from "../gateway/gateway.ts";
 import type { Doorman } from "../gateway/members/tokens.ts";
-import { isUnavailable } from "../gateway/operate/health.ts";
+import { faultOf } from "../gateway/operate/health.ts";
 import type { Waits } from "../gateway/work/wait.ts";
 import { fileLinkRoute, fileRoutes } from "./files.ts";
 import { guard } from "./guard.ts";
@@ -35,12 +35,9 @@ export function createApi(gateway: Gateway, { health, waits, doorman, version }:
   );
   api.onError((error, c) => {
     gateway.log.error({ err: error, method: c.req.method, path: c.req.path }, "A request failed");
-    return isUnavailable(error)
-      ? problem({
-          code: "unavailable",
-          detail: "The database cannot be used just now. Try again, with the same Idempotency-Key if you sent one.",
-        })
-      : problem({ code: "internal", detail: "Something broke in the gateway. Its log has the cause." });
+    const { code, detail } = faultOf(error);
+    const advice = code === "unavailable" ? " Try again, with the same Idempotency-Key if you sent one." : "";
+    return problem({ code, detail: `${detail}${advice}` });
   });
   return api;
 }

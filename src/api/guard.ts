@@ -22,9 +22,8 @@ const jsonLimit = limitOf("A JSON request", limits.jsonBytes);
 /** Stands before every door that takes a token: sets `caller`, and holds the limits on rate and size. */
 export function guard(doorman: Doorman, via: Via): MiddlewareHandler<Env> {
   return async (c, next) => {
-    const token = /^Bearer +(\S+)$/i.exec(c.req.header("Authorization") ?? "")?.[1];
     const client = (c.env as HttpBindings | undefined)?.incoming.socket.remoteAddress ?? "";
-    const caller = await doorman.admit(token, client);
+    const caller = await doorman.admit(c.req.header("Authorization"), client);
     if (isRefused(caller)) return problem(caller.refused);
     c.set("caller", { ...caller, via });
     if (c.req.method === "GET") return next();

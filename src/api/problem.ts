@@ -2,12 +2,13 @@
 
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
+import type { Fault } from "../gateway/operate/health.ts";
 import { meaningsOf, type Offer } from "../tasks/answers.ts";
 import { briefFieldSchema } from "../tasks/brief.ts";
 import type { Refusal } from "../tasks/refusal.ts";
 import { statuses } from "../tasks/task.ts";
 
-export type Problem = Omit<Refusal, "code"> & { code: Refusal["code"] | "internal" | "unavailable" };
+export type Problem = Omit<Refusal, "code"> & { code: Refusal["code"] | Fault["code"] };
 
 const httpStatus = {
   unauthorized: 401,

@@ -84,7 +84,7 @@ export function callerOnce(c: Context<Env>, ...content: (string | Uint8Array)[])
     (hash, part) => hash.update("\n").update(part),
     createHash("sha256").update(c.req.path),
   );
-  return { ...c.var.caller, once: { key: key.data, request: request.digest("base64url") } };
+  return { ...c.var.caller, once: { key: key.data, request: request.digest("base64url"), called: "Idempotency-Key" } };
 }
 
 // The body is JSON whatever its Content-Type says: `curl -d` calls it a form, and no cookie could make that a risk.

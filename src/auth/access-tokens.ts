@@ -2,6 +2,7 @@ import * as oauth from "oauth4webapi";
 import type { Grant } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import type { Tokens } from "../rfc/mail-server.ts";
+import { ServerTrouble } from "../rfc/mail-server.ts";
 import { errorCode, errorWords, type OAuthClient, partiesOf } from "./oauth-client.ts";
 
 /** Leaves time for several tries. A token that lives less than twice this is renewed halfway. */
@@ -80,7 +81,8 @@ export class AccessTokens implements Tokens {
       if (used && (await this.#grant.find()) !== used) return this.#renew();
       const words = errorWords(error, [used, this.#client.secret]);
       const problem = problems.get(errorCode(error) ?? "");
-      if (!problem) throw new Error(`No access token from ${new URL(this.#client.tokenUrl).host}: ${words}`);
+      if (!problem)
+        throw new ServerTrouble("no_token", `No access token from ${new URL(this.#client.tokenUrl).host}: ${words}`);
       throw this.#problem(asApp ? BAD_CLIENT : problem, ` The provider said: ${words}`);
     }
 
@@ -101,7 +103,7 @@ export class AccessTokens implements Tokens {
 
   #problem(problem: string, detail = ""): Error {
     this.#report(problem);
-    return new Error(`${problem}${detail}`);
+    return new ServerTrouble(problem === BAD_CLIENT ? "no_token" : "needs_login", `${problem}${detail}`);
   }
 }
 

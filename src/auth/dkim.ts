@@ -1,6 +1,5 @@
 import type { Signature } from "../gateway/ports.ts";
-import { localPartOf } from "../rfc/address.ts";
-import { asciiDomainOf } from "../rfc/alignment.ts";
+import { isSameAddress } from "../rfc/address.ts";
 import { HEADER_BLOCK_BYTES, headerBlock } from "../rfc/header-block.ts";
 import { count, shortfall } from "./coverage.ts";
 import { createKeyLookup } from "./key-lookup.ts";
@@ -51,8 +50,4 @@ function headerFlaw(raw: Uint8Array): string | null {
   // Parsers disagree on whether these start a header, so the reader might see one that mailauth does not.
   if (/\r(?!\n)|(^|\n)[\0\v\f\x80-\xff]/.test(head)) return "the mail's headers are malformed";
   return null;
-}
-
-function isSameAddress(a: string, b: string): boolean {
-  return localPartOf(a).toLowerCase() === localPartOf(b).toLowerCase() && asciiDomainOf(a) === asciiDomainOf(b);
 }

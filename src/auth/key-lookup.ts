@@ -1,4 +1,5 @@
 import { Resolver } from "node:dns/promises";
+import { LRUCache } from "lru-cache";
 import { units } from "../limits.ts";
 
 /** Gives the TXT records of a name, or throws with the code of Node's resolver. */
@@ -15,7 +16,7 @@ const noSuchKey = new Set(["ENOTFOUND", "ENODATA", "EBADNAME"]);
 export function createKeyLookup(dnsServer?: string): KeyLookup {
   const resolver = new Resolver({ timeout: 1.5 * units.SECOND, tries: 2 });
   if (dnsServer) resolver.setServers([dnsServer]);
-  const cache = new Map<string, { records: Promise<string[][]>; until: number }>();
+  const cache = new LRUCache<string, Promise<string[][]>>({ max: CACHED_NAMES, ttl: CACHE_LIFE });
 
   async function resolve(name: string): Promise<string[][]> {
     try {
@@ -30,15 +31,8 @@ export function createKeyLookup(dnsServer?: string): KeyLookup {
 
   return async (anyCase) => {
     const name = anyCase.toLowerCase();
-    let entry = cache.get(name);
-    if (!entry || entry.until < Date.now()) {
-      cache.delete(name);
-      const [oldest] = cache.keys();
-      if (oldest !== undefined && cache.size >= CACHED_NAMES) cache.delete(oldest);
-      entry = { records: resolve(name), until: Date.now() + CACHE_LIFE };
-      cache.set(name, entry);
-    }
-    const records = await entry.records;
+    if (!cache.has(name)) cache.set(name, resolve(name));
+    const records = (await cache.get(name, { allowStale: true })) ?? [];
     if (records.length === 0) throw Object.assign(new Error(`No key at ${name}`), { code: "ENOTFOUND" });
     return records;
   };

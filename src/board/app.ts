@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
 import { openFile } from "../gateway/files.ts";
-import { isUnavailable } from "../gateway/operate/health.ts";
+import { faultOf } from "../gateway/operate/health.ts";
 import { Changes } from "../gateway/work/wait.ts";
 import { asDownload } from "../rfc/download.ts";
 import { isRefused } from "../tasks/refusal.ts";
@@ -65,7 +65,7 @@ export function createBoard(setup: Setup): Board {
 
   board.onError((error, c) => {
     gateway.log.error({ err: error, method: c.req.method, path: c.req.path }, "A request failed");
-    return isUnavailable(error)
+    return faultOf(error).code === "unavailable"
       ? barePage(c, "Try again", notice("The database cannot be used just now, and nothing was changed."), 503)
       : barePage(c, "Something broke", notice("The gateway's log has the cause."), 500);
   });

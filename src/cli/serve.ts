@@ -101,7 +101,7 @@ The same list is on HTTP, as ${url}/docs describes.`;
 export async function startIfBackup(gateway: Gateway): Promise<void> {
   const restore = await startFromBackup(gateway);
   if (!restore) return;
-  const { takenAt, nextTask, heldOutgoing, holdsUntil } = restore;
+  const { takenAt, nextTask, heldOutgoing } = restore;
   gateway.log.warn({ takenAt, nextTask: taskId(nextTask), heldOutgoing }, "Starting from a backup");
   console.log(`Starting from a backup${takenAt ? ` taken at ${takenAt}` : ""}. The next task is ${taskId(nextTask)}.
 Its queued mail (${heldOutgoing}) and the mail that has arrived since are held for an owner:
@@ -110,5 +110,4 @@ Its queued mail (${heldOutgoing}) and the mail that has arrived since are held f
   npx intray mail release <id>
   npx intray mail discard <id>
 `);
-  await setTimeout(Math.max(0, holdsUntil.getTime() - gateway.now().getTime()));
 }

@@ -2,6 +2,7 @@
 
 import type { Via } from "../tasks/activity.ts";
 import type { Member } from "../tasks/member.ts";
+import { isOwner } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { Gateway } from "./gateway.ts";
 import { type Scene, sceneOf } from "./scene.ts";
@@ -10,8 +11,8 @@ export type Caller = {
   /** A member's id. Null is whoever has the database at hand, on the command line. */
   member: number | null;
   via: Via;
-  /** An idempotency key, and a digest of the request that it came with. */
-  once?: { key: string; request: string };
+  /** An idempotency key, a digest of the request that it came with, and what the door calls such a key. */
+  once?: { key: string; request: string; called: string };
   /** The task's `turn` as the caller saw it. A change is refused if the task has moved since. */
   saw?: number;
 };
@@ -71,7 +72,7 @@ function asMember({ roster }: Scene, { member: id }: Caller): Member | Refused {
 function asOwner(scene: Scene, caller: Caller): Member | null | Refused {
   if (caller.member === null) return null;
   const member = asMember(scene, caller);
-  if (isRefused(member) || member.role === "owner") return member;
+  if (isRefused(member) || isOwner(member)) return member;
   return refuse("forbidden", "Only an owner can do this.");
 }
 
@@ -82,11 +83,10 @@ async function once<Result>(
   work: () => Promise<Result | Refused>,
 ): Promise<Result | Refused> {
   if (!caller.once || caller.member === null) return work();
-  const { key, request } = caller.once;
+  const { key, request, called } = caller.once;
   const earlier = await tx.idempotency.find(caller.member, key);
   if (earlier?.request === request) return earlier.answer as Result;
-  if (earlier)
-    return refuse("invalid", "This Idempotency-Key came with another request before. Use a new key for each.");
+  if (earlier) return refuse("invalid", `This ${called} came with another request before. Use a new one for each.`);
   const answer = await work();
   if (!isRefused(answer)) {
     // Secrets are shown once.

@@ -2,7 +2,7 @@
 
 import { limits, units } from "../limits.ts";
 import type { Queued } from "../tasks/mail-record.ts";
-import { canBeWoken, getsMail, is, isPerson, type Member } from "../tasks/member.ts";
+import { canBeWoken, getsMail, is, isAgent, isPerson, type Member } from "../tasks/member.ts";
 import { type Notice, type Occasion, queries } from "../tasks/notice.ts";
 import type { Task } from "../tasks/task.ts";
 import { taskId } from "../tasks/task-id.ts";
@@ -28,7 +28,7 @@ async function hadEnough(
 ): Promise<boolean> {
   const about = { member: to.id, channel: firstChannel(to), task: task?.id ?? null };
   const last = (span: number): Date => new Date(now.getTime() - span);
-  if (kind === "note" && author?.role === "agent") {
+  if (kind === "note" && author && isAgent(author)) {
     const sent = await tx.outbox.count({ ...about, kinds: ["note"], byAgent: true, fromSeq: task?.turn });
     return sent >= limits.agentNotesPerTurn;
   }
@@ -79,10 +79,10 @@ export async function queue(
     member: to.id,
     task: task?.id,
     seq: task?.seq,
-    byAgent: author?.role === "agent",
+    byAgent: author ? isAgent(author) : false,
     answers: answersMail(occasion) ? mail?.answerTo : null,
     state: braked ? "waiting" : "queued",
-    reason: braked ? "The brake holds it until a person acts on the task." : "",
+    heldBy: braked ? "brake" : null,
     createdAt: now,
     dueAt: now,
     expiresAt: retriesEnd(now),

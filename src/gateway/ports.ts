@@ -2,6 +2,7 @@
 
 import type { OverLimit, Reading } from "../mail/read/reading.ts";
 import type { Letter } from "../mail/write/letter.ts";
+import type { Trouble } from "../rfc/mail-server.ts";
 
 export type { Letter };
 
@@ -30,6 +31,7 @@ export type Failure = {
   failed: "server" | "later" | "refused";
   /** The server's words, on one line. */
   words: string;
+  trouble?: Trouble;
 };
 
 /** `providerId` is the local part of the Message-ID that a relay put in place of ours. */

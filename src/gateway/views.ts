@@ -1,5 +1,6 @@
 import { type Activity, moveTypes } from "../tasks/activity.ts";
-import { type Queued, queuedId, type Received, receivedId } from "../tasks/mail-record.ts";
+import { shownNote } from "../tasks/events.ts";
+import { type Queued, queuedId, type Received, receivedId, shownReason } from "../tasks/mail-record.ts";
 import { distinct, GATEWAY_NAME, type Member } from "../tasks/member.ts";
 import { entryId, type NotebookEntry } from "../tasks/notebook.ts";
 import type { Roster } from "../tasks/roster.ts";
@@ -67,7 +68,7 @@ export function viewOfActivity(activity: Activity): ActivityView {
     via: activity.via,
     ...(stands && { status, reason: reason ?? undefined, assignedTo: assignedTo.name }),
     decision: activity.decision ?? undefined,
-    note: activity.note || undefined,
+    note: shownNote(activity) || undefined,
     report: activity.report ?? undefined,
     files: some(activity.files),
   };
@@ -114,7 +115,8 @@ export function viewOfQueued(mail: Queued, roster: Roster): QueuedView {
     kind: mail.occasion.kind,
     webhook: mail.channel === "webhook" || undefined,
     state: mail.state,
-    reason: mail.reason || undefined,
+    heldBy: (mail.state === "waiting" && mail.heldBy) || undefined,
+    reason: shownReason(mail) || undefined,
     task: idOf(mail.task),
     subject: mail.copy?.subject,
   };

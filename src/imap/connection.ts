@@ -1,6 +1,7 @@
 import { ImapFlow } from "imapflow";
 import { units } from "../limits.ts";
 import type { MailServer, Tokens } from "../rfc/mail-server.ts";
+import { ServerTrouble } from "../rfc/mail-server.ts";
 
 /** RFC 9051 §6.3.13 allows 29 minutes, but routers forget a quiet connection much sooner. */
 const IDLE_RENEWAL = 4 * units.MINUTE;
@@ -36,7 +37,9 @@ export class Connection {
     });
     this.#client.on("error", (error) => this.close(error));
     // imapflow first rejects the command in flight, and that error says more.
-    this.#client.on("close", () => setImmediate(() => this.close(new Error("The server closed the connection"))));
+    this.#client.on("close", () =>
+      setImmediate(() => this.close(new ServerTrouble("no_answer", "The server closed the connection"))),
+    );
     this.#client.on("exists", () => {
       this.#news = true;
       this.#wake?.();
@@ -63,7 +66,7 @@ export class Connection {
       silentTicks = now === received ? silentTicks + 1 : 0;
       received = now;
       if (silentTicks >= TICKS_PER_DEADLINE) {
-        this.close(new Error(`The server sent nothing for ${this.#deadline / units.SECOND}s`));
+        this.close(new ServerTrouble("no_answer", `The server sent nothing for ${this.#deadline / units.SECOND}s`));
       }
     }, this.#deadline / TICKS_PER_DEADLINE);
     try {

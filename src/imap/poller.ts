@@ -3,7 +3,7 @@ import { units } from "../limits.ts";
 import type { MailServer } from "../rfc/mail-server.ts";
 import type { Connection } from "./connection.ts";
 import { findJunk, INBOX, openFolder } from "./folders.ts";
-import { backoff, keepConnected, type Link } from "./reconnect.ts";
+import { keepConnected, type Link } from "./reconnect.ts";
 import { type Source, startAtEnd, sweep } from "./sweep.ts";
 
 export type PollerOptions = {
@@ -40,8 +40,8 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
         junk ??= readJunk(since);
       });
     },
-    failed(words, failures) {
-      log.warn({ mailbox, words, retryInMs: backoff(failures) }, "cannot read the mailbox");
+    failed(words, _failures, retryInMs) {
+      log.warn({ mailbox, words, retryInMs }, "cannot read the mailbox");
       intake.failing(words);
     },
   });

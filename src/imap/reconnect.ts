@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { backoff as doubling, units } from "../limits.ts";
-import { type MailServer, serverWords } from "../rfc/mail-server.ts";
+import { backoff, units } from "../limits.ts";
+import type { Trouble } from "../rfc/mail-server.ts";
+import { type MailServer, ServerTrouble, serverWords } from "../rfc/mail-server.ts";
 import { Connection } from "./connection.ts";
 
 export type Link = { server: MailServer; deadline: number; stopped: AbortSignal };
@@ -9,18 +10,17 @@ export type Work = {
   /** Uses a new, unopened connection until something throws. It calls `swept` after each completed sweep. */
   run(connection: Connection, swept: () => void): Promise<never>;
   /** `failures` counts those since the last completed sweep, this one included. */
-  failed(words: string, failures: number): void;
+  failed(words: string, failures: number, retryInMs: number): void;
 };
 
-export function backoff(failures: number): number {
-  return doubling(failures - 1, 30 * units.SECOND);
-}
+const LONGEST_PAUSE = 30 * units.SECOND;
 
 /** imapflow never reconnects, so each attempt has a connection of its own. Ends only when stopped. */
 export async function keepConnected({ server, deadline, stopped }: Link, work: Work): Promise<void> {
   let failures = 0;
   while (!stopped.aborted) {
     const connection = new Connection(server, deadline);
+    let pause = 0;
     const close = () => connection.close();
     stopped.addEventListener("abort", close);
     try {
@@ -28,12 +28,13 @@ export async function keepConnected({ server, deadline, stopped }: Link, work: W
         failures = 0;
       });
     } catch (error) {
-      if (!stopped.aborted) work.failed(serverWords(describe(error), server), ++failures);
+      pause = backoff(failures++, LONGEST_PAUSE);
+      if (!stopped.aborted) work.failed(serverWords(describe(error), server), failures, pause);
     } finally {
       stopped.removeEventListener("abort", close);
       close();
     }
-    await sleep(backoff(failures), undefined, { signal: stopped }).catch(() => {});
+    await sleep(pause, undefined, { signal: stopped }).catch(() => {});
   }
 }
 
@@ -43,4 +44,9 @@ export function describe(error: unknown): string {
   const { authenticationFailed, responseText, code } = error as Error & Record<string, unknown>;
   const words = String(responseText || error.message || code);
   return authenticationFailed ? `The login was refused: ${words}` : words;
+}
+
+export function troubleOf(error: unknown): Trouble | undefined {
+  if (error instanceof ServerTrouble) return error.trouble;
+  return (error as { authenticationFailed?: boolean } | undefined)?.authenticationFailed ? "login_refused" : undefined;
 }

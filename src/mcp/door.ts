@@ -13,6 +13,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway } from "../gateway/gateway.ts";
+import { faultOf } from "../gateway/operate/health.ts";
 import { meaningsOf } from "../tasks/answers.ts";
 import { isRefused, type Refusal } from "../tasks/refusal.ts";
 import { tools } from "./tools.ts";
@@ -82,10 +83,9 @@ async function callTool(gateway: Gateway, caller: Caller, name: string, input: u
     return { content: [{ type: "text", text: JSON.stringify(outcome) }] };
   } catch (error) {
     gateway.log.error({ err: error, tool: name }, "A tool failed");
-    throw new McpError(
-      ErrorCode.InternalError,
-      "Something broke in the gateway. Check whether your change is there, and try again if not.",
-    );
+    const { code, detail } = faultOf(error);
+    const advice = "Check whether your change is there, and try again if not.";
+    throw new McpError(ErrorCode.InternalError, `${code}: ${detail} ${advice}`, { code });
   }
 }
 

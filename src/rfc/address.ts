@@ -1,4 +1,4 @@
-// The parts of a mail address. Letter case is the caller's concern.
+// The parts of a mail address, and when two addresses are the same.
 
 export function localPartOf(address: string): string {
   return address.slice(0, address.lastIndexOf("@"));
@@ -9,12 +9,26 @@ export function domainOf(address: string): string {
   return address.slice(address.lastIndexOf("@") + 1);
 }
 
+/** The domain of an address, or a bare domain, in lower-case ASCII. Empty if it is not a domain name. */
+export function asciiDomainOf(address: string): string {
+  const name = domainOf(address).replace(/\.$/, "");
+  if (!/^[\p{L}\p{M}\p{N}._-]{1,253}$/u.test(name) || !URL.canParse(`http://${name}`)) return "";
+  return new URL(`http://${name}`).hostname;
+}
+
+/** In any letter case, and whether an international domain is written in Unicode or as `xn--` (RFC 5890 §2.3.2.1). */
+export function isSameAddress(one: string, other: string): boolean {
+  if (localPartOf(one).toLowerCase() !== localPartOf(other).toLowerCase()) return false;
+  const [ours, theirs] = [one, other].map((address) => asciiDomainOf(address) || domainOf(address).toLowerCase());
+  return ours === theirs;
+}
+
 /** The tag of `recipient` (RFC 5233 §4), empty if it has none, or null if it is not `address` at all. */
 export function plusTag(recipient: string, address: string): string | null {
-  if (recipient === address) return "";
-  const [local, stem] = [localPartOf(recipient), `${localPartOf(address)}+`];
-  const tagged = recipient.endsWith(`@${domainOf(address)}`) && local.startsWith(stem);
-  return tagged ? local.slice(stem.length) : null;
+  if (isSameAddress(recipient, address)) return "";
+  const stem = `${localPartOf(address)}+`;
+  const tag = localPartOf(recipient).slice(stem.length);
+  return isSameAddress(recipient, withTag(address, tag)) ? tag : null;
 }
 
 /** Whether mail to `recipient` lands in the mailbox at `address`. */

@@ -1,15 +1,8 @@
 import { getDomain } from "tldts";
-import { domainOf } from "./address.ts";
+import { asciiDomainOf } from "./address.ts";
 
 /** These give each customer a subdomain, so two names under one of them are strangers to each other. */
 const sharedDomains = new Set(["onmicrosoft.com", "gappssmtp.com"]);
-
-/** The domain of an address, or a bare domain, in lower-case ASCII. Empty if it is not a domain name. */
-export function asciiDomainOf(address: string): string {
-  const name = domainOf(address).replace(/\.$/, "");
-  if (!/^[\p{L}\p{M}\p{N}._-]{1,253}$/u.test(name) || !URL.canParse(`http://${name}`)) return "";
-  return new URL(`http://${name}`).hostname;
-}
 
 /** Whether `domain` may vouch for mail from the address `from`: relaxed alignment, RFC 7489 §3.1. */
 export function isAligned(domain: string, from: string): boolean {

@@ -7,6 +7,18 @@ export type Tokens = {
   readonly latest: string;
 };
 
+/** The troubles that we find ourselves, and do not have to read out of a server's words. */
+export type Trouble = "needs_login" | "no_token" | "login_refused" | "no_answer";
+
+export class ServerTrouble extends Error {
+  readonly trouble: Trouble;
+
+  constructor(trouble: Trouble, message: string) {
+    super(message);
+    this.trouble = trouble;
+  }
+}
+
 export type MailServer = {
   /** A name or an IP address, without brackets. */
   host: string;

@@ -4,10 +4,9 @@ import type { Gateway, Health, Mailbox, Post } from "../gateway/gateway.ts";
 import { type Duty, Lead } from "../gateway/operate/leader.ts";
 import { tidy } from "../gateway/operate/tidy.ts";
 import type { Webhooks } from "../gateway/ports.ts";
-import { MailApplier } from "../gateway/receive/apply-mail.ts";
+import { Receiver } from "../gateway/receive/receiver.ts";
 import { Sender } from "../gateway/send/sender.ts";
 import { Waker } from "../gateway/send/webhooks.ts";
-import { checkTimers } from "../gateway/work/timers.ts";
 import type { PollerOptions } from "../imap/poller.ts";
 import { startWatchedPoller } from "../imap/watchdog.ts";
 import { backoff, units } from "../limits.ts";
@@ -44,28 +43,19 @@ export function every(gateway: Gateway, interval: number, name: string, work: ()
 }
 
 export function startLoops(gateway: Gateway, setup: Setup): Loops {
-  const { store, now } = gateway;
+  const { store } = gateway;
   const sender = new Sender(gateway, setup.post, setup.health);
-  let sweptAt: Date | null = null;
-  let receive: Loop | undefined;
+  let receiving: { receiver: Receiver; loop: Loop } | undefined;
 
-  const applyMail = async (applier: MailApplier): Promise<Date | null> => {
-    const next = await applier.step();
-    const asOf = sweptAt;
-    const idle = next === null || next > now();
-    if (idle && asOf && (await checkTimers(gateway, setup.patience, asOf)) && sweptAt === asOf) sweptAt = null;
-    return next;
-  };
   const lead = new Lead(gateway, setup.health, () => {
-    sweptAt = null;
-    const applier = new MailApplier(gateway, setup.mailbox);
-    receive = startLoop(gateway, "apply mail", () => applyMail(applier));
+    const receiver = new Receiver(gateway, setup.mailbox, setup.patience);
+    receiving = { receiver, loop: startLoop(gateway, "apply mail", () => receiver.step()) };
     const duties = [
-      receive,
+      receiving.loop,
       setup.startReading(),
       every(gateway, TIDY, "tidy the database", () => tidy(gateway, setup.keepMail)),
     ];
-    return { stop: () => stopAll(duties).then(() => applier.stop()) };
+    return { stop: () => stopAll(duties).then(() => receiver.stop()) };
   });
 
   const send = startLoop(gateway, "send mail", () => sender.step());
@@ -73,14 +63,14 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
   const wake = startLoop(gateway, "call webhooks", () => waker.step());
   store.listen("outbox", send.wake);
   store.listen("outbox", wake.wake);
-  store.listen("inbox", () => receive?.wake());
+  store.listen("inbox", () => receiving?.loop.wake());
   const watch = every(gateway, OUTSIDE_CHANGES, "look for changes", () => store.lookForOutsideChanges());
   const leading = every(gateway, LEAD, "find out who reads the mailbox", () => lead.step());
 
   return {
     swept(startedAt) {
-      sweptAt = startedAt;
-      receive?.wake();
+      receiving?.receiver.swept(startedAt);
+      receiving?.loop.wake();
     },
     async stop() {
       await Promise.all([

@@ -2,7 +2,7 @@ import { connect, type Socket } from "node:net";
 import nodemailer from "nodemailer";
 import type { Accepted, Failure, Transport } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
-import { type MailServer, serverWords } from "../rfc/mail-server.ts";
+import { type MailServer, ServerTrouble, serverWords } from "../rfc/mail-server.ts";
 import { compose } from "./compose.ts";
 import { classify, type SmtpError } from "./failure.ts";
 
@@ -50,7 +50,11 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
     } catch (thrown) {
       const error = thrown as SmtpError;
       if (error.code === "EAUTH" && error.response) server.login?.tokens?.refused();
-      return { failed: closed ? "server" : classify(error), words: serverWords(wordsOf(error), server) };
+      const failure = {
+        failed: closed ? "server" : classify(error),
+        words: serverWords(wordsOf(error), server),
+      } as const;
+      return thrown instanceof ServerTrouble ? { ...failure, trouble: thrown.trouble } : failure;
     } finally {
       clearTimeout(timer);
     }
@@ -93,9 +97,9 @@ function authOf({ login }: MailServer): object | undefined {
 
 function openSocket({ host, port }: MailServer, timeout: number, done: (error?: Error) => void): Socket {
   const socket = connect({ host, port, timeout, noDelay: true });
-  const giveUp = () => socket.destroy(new Error(`No answer from ${host}:${port}`));
+  const giveUp = () => socket.destroy(new ServerTrouble("no_answer", `No answer from ${host}:${port}`));
   const fail = (cause: NodeJS.ErrnoException) =>
-    done(Object.assign(new Error(cause.message || cause.code), { code: "ECONNECTION" }));
+    done(Object.assign(cause, { message: cause.message || cause.code, code: "ECONNECTION" }));
   socket.once("timeout", giveUp).once("error", fail);
   return socket.once("connect", () => {
     // nodemailer listens on the TLS socket that it wraps around this one, and an unheard error kills the process.

@@ -41,7 +41,14 @@ export class Tx {
 
   /** `roster` is the members, if they are known not to have changed since it was read. */
   constructor({ db, dialect, statements }: Connection, roster?: Roster) {
-    const session = { db, dialect, statements, touched: this.touched, roster: () => this.members.roster() };
+    const session = {
+      db,
+      dialect,
+      statements,
+      touched: this.touched,
+      roster: () => this.members.roster(),
+      facts: () => this.facts,
+    };
     this.members = new MemberQueries(session).knowing(roster);
     this.tasks = new TaskQueries(session);
     this.search = new TaskSearches(session);

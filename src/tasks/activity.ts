@@ -1,3 +1,4 @@
+import type { EventCode, EventFacts } from "./events.ts";
 import type { Member } from "./member.ts";
 import type { Report } from "./report.ts";
 import type { FileRef, Material, Reason, Status, Verdict } from "./task.ts";
@@ -35,6 +36,11 @@ export type Activity = {
   assignedTo: Member;
   /** The holder before, if the line changed it. */
   takenFrom: Member | null;
+  /** What happened, where `type` does not say it all. Null on a member's note. */
+  event: EventCode | null;
+  /** What the sentence for the gateway's own event needs. */
+  facts: EventFacts | null;
+  /** The words of a member or a server. Show it through `shownNote`, which adds the gateway's sentence. */
   note: string;
   report: Report | null;
   files: FileRef[];

@@ -21,6 +21,8 @@ export type Received = {
   /** Null while it waits to be applied. */
   fate: Fate | null;
   reason: string;
+  /** An owner threw it away, and its bytes with it. */
+  discarded: boolean;
   from: string | null;
   subject: string;
   date: Date | null;
@@ -33,6 +35,9 @@ export type Received = {
 /** `waiting` is held by the brake or a restore, and `skipped` was made untrue by a newer change. */
 export const sendStates = ["queued", "waiting", "sent", "skipped", "failed", "bounced"] as const;
 export type SendState = (typeof sendStates)[number];
+
+export const holds = ["brake", "restore"] as const;
+export type Hold = (typeof holds)[number];
 
 export type Queued = {
   id: number;
@@ -48,7 +53,9 @@ export type Queued = {
   /** The mail that this one answers. */
   answers: { messageId: string | null; subject: string } | null;
   state: SendState;
-  /** Why it is in that state, often in a server's words. */
+  /** What holds it, while it is `waiting`. */
+  heldBy: Hold | null;
+  /** Why it is in any other state, often in a server's words. */
   reason: string;
   tries: number;
   /** The server refused it with its files, so they go as links. */
@@ -62,6 +69,28 @@ export type Queued = {
   /** As it was sent, without its key. */
   copy: { to: string; subject: string; text: string } | null;
 };
+
+const whyHeld = {
+  brake: "The brake holds it until a person acts on the task.",
+  restore: "It was queued when the backup was taken, and may have been sent since. Release or discard it.",
+} satisfies Record<Hold, string>;
+
+export function shownReason({ state, heldBy, reason }: Pick<Queued, "state" | "heldBy" | "reason">): string {
+  return state === "waiting" && heldBy ? whyHeld[heldBy] : reason;
+}
+
+/** What an owner can do with received mail, and the fates that allow each. */
+export const receivedActions = {
+  release: ["held"],
+  retry: ["held", "failed"],
+  discard: ["held", "failed"],
+} satisfies Record<string, Fate[]>;
+
+/** The same for outgoing mail. To release such a mail is to retry it. */
+export const queuedActions = {
+  retry: ["queued", "waiting", "failed", "bounced"],
+  discard: ["queued", "waiting"],
+} satisfies Record<string, SendState[]>;
 
 /** The reply about which this mail asks "Which task?", if it does. */
 export function misplacedIn(mail: Queued | undefined): Misplaced | undefined {

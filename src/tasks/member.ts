@@ -3,6 +3,16 @@ import type { BriefField } from "./brief.ts";
 export const roles = ["agent", "person", "owner"] as const;
 export type Role = (typeof roles)[number];
 
+/**
+ * What each role is. An agent is timed, rationed and braked. A person decides approvals and may step in on any task.
+ * An owner also manages the members and the mail. A new role does not compile until it has a row here.
+ */
+const natures = {
+  agent: { agent: true, person: false, owner: false },
+  person: { agent: false, person: true, owner: false },
+  owner: { agent: false, person: true, owner: true },
+} satisfies Record<Role, Record<"agent" | "person" | "owner", boolean>>;
+
 /** Signs what no member did: a lapse, a bounce, a removal from the command line. */
 export const GATEWAY_NAME = "intray";
 
@@ -32,8 +42,16 @@ export function is(one: Member | null | undefined, other: Member | null | undefi
   return one != null && one.id === other?.id;
 }
 
-export function isPerson(member: Member): boolean {
-  return member.role !== "agent";
+export function isAgent({ role }: Pick<Member, "role">): boolean {
+  return natures[role].agent;
+}
+
+export function isPerson({ role }: Pick<Member, "role">): boolean {
+  return natures[role].person;
+}
+
+export function isOwner({ role }: Pick<Member, "role">): boolean {
+  return natures[role].owner;
 }
 
 export function getsMail(member: Member): boolean {

@@ -24,6 +24,8 @@ export type Refusal = {
   code: (typeof refusalCodes)[number];
   /** Names the cause, in words that suit every door. */
   detail: string;
+  /** The detail opens with where the task stands, so a mail need not say that again. */
+  saysStanding?: true;
   /** Where the task stands. */
   task?: { id: string; status: Status; assignedTo: string };
   /** What this member could send instead. Each door words these its own way. */
@@ -41,6 +43,11 @@ export type Refused = { refused: Refusal };
 
 export function refuse(code: Refusal["code"], detail: string, more: Partial<Refusal> = {}): Refused {
   return { refused: { code, detail, ...more } };
+}
+
+/** A refusal whose cause is where the task stands. `rest` goes on from that clause, and so opens with punctuation. */
+export function refuseAs(standing: string, code: Refusal["code"], rest: string): Refused {
+  return refuse(code, `${standing}${rest}`, { saysStanding: true });
 }
 
 export function isRefused(outcome: unknown): outcome is Refused {

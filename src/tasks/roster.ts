@@ -1,4 +1,5 @@
-import { isPerson, type Member } from "./member.ts";
+import { isSameAddress } from "../rfc/address.ts";
+import { isOwner, isPerson, type Member } from "./member.ts";
 import { type Refused, refuse } from "./refusal.ts";
 import { cut, oneLine } from "./text.ts";
 
@@ -13,7 +14,7 @@ export class Roster {
   }
 
   get owners(): Member[] {
-    return this.connected.filter((member) => member.role === "owner");
+    return this.connected.filter(isOwner);
   }
 
   get names(): string[] {
@@ -33,7 +34,10 @@ export class Roster {
   }
 
   byEmail(address: string | null): Member | undefined {
-    return this.connected.find((member) => address !== null && member.emails.includes(address));
+    if (address === null) return undefined;
+    // An old list may have two spellings of one address on two members, so the exact one comes first.
+    const exact = this.connected.find((member) => member.emails.includes(address));
+    return exact ?? this.connected.find((member) => member.emails.some((own) => isSameAddress(own, address)));
   }
 
   /** The member that `speaker` means by this name. */

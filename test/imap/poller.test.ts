@@ -4,9 +4,8 @@ import { download, STRETCH } from "../../src/imap/download.ts";
 import { openFolder } from "../../src/imap/folders.ts";
 import { list } from "../../src/imap/listing.ts";
 import { mailboxName, startPoller } from "../../src/imap/poller.ts";
-import { backoff } from "../../src/imap/reconnect.ts";
 import { sweep } from "../../src/imap/sweep.ts";
-import { limits, units } from "../../src/limits.ts";
+import { backoff, limits, units } from "../../src/limits.ts";
 import { parseServerUrl } from "../../src/rfc/mail-server.ts";
 import { serverKinds, startInProcess } from "../support/mail-servers.ts";
 import { mail, memoryIntake, memoryLog } from "../support/memory-intake.ts";
@@ -401,7 +400,9 @@ describe("stopping", () => {
 });
 
 test("the wait between attempts doubles from 1 to 30 seconds", () => {
-  expect([1, 2, 3, 5, 6, 5000].map(backoff)).toEqual([1000, 2000, 4000, 16_000, 30_000, 30_000]);
+  expect([1, 2, 3, 5, 6, 5000].map((failures) => backoff(failures - 1, 30_000))).toEqual([
+    1000, 2000, 4000, 16_000, 30_000, 30_000,
+  ]);
 });
 
 test("a mailbox's name has no password and no port", () => {

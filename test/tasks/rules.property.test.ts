@@ -78,7 +78,11 @@ function play(list, observe) {
         action,
         null,
         task,
-        lapse(task, action.type === "lapse" ? "silent" : "undeliverable", "Words", contextOf(task)),
+        lapse(
+          task,
+          { event: action.type === "lapse" ? "silent" : "undelivered", facts: { member: "any", awaited: "word" } },
+          contextOf(task),
+        ),
       );
     }
   }

@@ -5,7 +5,8 @@ import type { Caller } from "../../gateway/caller.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { listMembers } from "../../gateway/members/manage.ts";
 import { discardMail, releaseMail, retryMail, showMail } from "../../gateway/operate/mail.ts";
-import type { Fate, SendState } from "../../tasks/mail-record.ts";
+import type { Fate, Hold, SendState } from "../../tasks/mail-record.ts";
+import { queuedActions, receivedActions } from "../../tasks/mail-record.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { releaseInput, validate } from "../../tasks/wire/inputs.ts";
 import type { MemberView, QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
@@ -19,17 +20,22 @@ import { mailListPage, subjectOf } from "./list.ts";
 
 type Mail = ReceivedView | QueuedView;
 
-const forReceived: Partial<Record<Fate, Record<string, string>>> = {
-  held: { release: "Release", retry: "Check again", discard: "Discard" },
-  failed: { retry: "Try again", discard: "Discard" },
+const retryLabels: Partial<Record<Fate | SendState | Hold, string>> = {
+  held: "Check again",
+  queued: "Send now",
+  brake: "Lift the brake",
+  restore: "Release",
 };
 
-const forOutgoing: Partial<Record<SendState, Record<string, string>>> = {
-  queued: { retry: "Send now", discard: "Discard" },
-  waiting: { retry: "Lift the brake", discard: "Discard" },
-  failed: { retry: "Send again" },
-  bounced: { retry: "Send again" },
-};
+/** The actions that this mail allows, each with its button's label. */
+function actionsOf(mail: Mail): Record<string, string> {
+  const [actions, state] = "to" in mail ? [queuedActions, mail.state] : [receivedActions, mail.fate];
+  if (!state) return {};
+  const retry = retryLabels[("to" in mail && mail.heldBy) || state] ?? ("to" in mail ? "Send again" : "Try again");
+  const allowed: Record<string, string[]> = actions;
+  const labels = { release: "Release", retry, discard: "Discard" };
+  return Object.fromEntries(Object.entries(labels).filter(([action]) => allowed[action]?.includes(state)));
+}
 
 export function mailRoutes(board: Board): void {
   board.get("/mail", mailListPage);
@@ -78,7 +84,7 @@ async function mailPage(c: Call, id: string, draft?: Draft): Promise<Response> {
 
 function decision(visit: Visit, mail: Mail, members: MemberView[], draft: Draft | undefined): Html {
   const form = new Form(visit, `/mail/${mail.id}`, draft);
-  const deeds = ("to" in mail ? forOutgoing[mail.state] : mail.fate && forReceived[mail.fate]) ?? {};
+  const deeds = actionsOf(mail);
   const buttons = Object.entries(deeds).map(
     ([deed, label], at) =>
       html`<button name="deed" value="${deed}" class="${at === 0 ? "primary" : ""}">${label}</button>`,

@@ -54,7 +54,7 @@ export async function submitted(c: Call): Promise<{ fields: Fields; caller: Call
   const request = digestOf(`${c.req.path} ${fields.digest}`);
   return {
     fields,
-    caller: { ...c.var.visit.caller, once: { key: `board ${request}`, request } },
+    caller: { ...c.var.visit.caller, once: { key: `board ${request}`, request, called: "form" } },
     refused: ({ refused }) => ({ action: c.req.path, fields, refusal: refused }),
   };
 }

@@ -2,6 +2,7 @@
 
 import { html } from "hono/html";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { isOwner } from "../../tasks/member.ts";
 import type { Refusal, Refused } from "../../tasks/refusal.ts";
 import type { Call, Visit } from "../visit.ts";
 import type { Draft } from "./form.ts";
@@ -71,7 +72,7 @@ function document(title: string, body: Html): Html {
 }
 
 function header({ me, mailboxes, csrf }: Visit, path: string): Html {
-  const owner = me.role === "owner";
+  const owner = isOwner(me);
   const here = `/${path.split("/")[1]}`.replace("/tasks", "/");
   const links = [
     { href: "/", label: "Tasks", shown: true },

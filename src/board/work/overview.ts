@@ -2,7 +2,7 @@
 
 import { html } from "hono/html";
 import { type Group, type Overview, showOverview } from "../../gateway/work/list.ts";
-import { getsMail, isPerson, type Member } from "../../tasks/member.ts";
+import { getsMail, isOwner, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { statuses, type Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
@@ -55,7 +55,7 @@ function troubles({ health, me }: Visit, { stuckMail }: Overview): Html {
     health.login,
     stuckMail > 0 && `${counted(stuckMail, "mail")} ${stuckMail === 1 ? "needs" : "need"} your decision.`,
   ].filter(Boolean);
-  const link = me.role === "owner" && html`<a href="/mail">Look at the mail</a>`;
+  const link = isOwner(me) && html`<a href="/mail">Look at the mail</a>`;
   return html`${lines.length > 0 && html`<p id="troubles" class="banner">${lines.join(" ")} ${link}</p>`}`;
 }
 
@@ -103,7 +103,7 @@ type Step = { title: string; done: boolean; how: Html };
 export function firstSteps(visit: Visit, members: Member[], task: Task | undefined): Html {
   const steps = visit.mailboxes ? rehearsal(visit, members, task) : setUp(visit, members, task);
   const next = steps.find(({ done }) => !done);
-  if (!next || visit.me.role !== "owner" || task?.status === "done") return html``;
+  if (!next || !isOwner(visit.me) || task?.status === "done") return html``;
   const items = steps.map(
     (step) => html`<li class="${step.done ? "done" : ""}" aria-current="${step === next ? "step" : "false"}">
       <strong>${step.title}</strong>${step === next && step.how}

@@ -1,6 +1,6 @@
 import { html } from "hono/html";
 import { type Handoff, showHandoff, showSource } from "../../gateway/work/show.ts";
-import { distinct, getsMail, isPerson } from "../../tasks/member.ts";
+import { distinct, getsMail, isAgent, isOwner } from "../../tasks/member.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { isFree, type Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
@@ -84,7 +84,7 @@ function about(task: Task): Html {
 }
 
 function playTheAgent({ mailboxes, me }: Visit, { assignedTo: agent, status }: Task): Html {
-  const shown = mailboxes && me.role === "owner" && status !== "done" && !isPerson(agent) && getsMail(agent);
+  const shown = mailboxes && isOwner(me) && status !== "done" && isAgent(agent) && getsMail(agent);
   return html`${
     shown &&
     html`<p id="play" class="banner calm">In local mode you can answer for the agent.

@@ -3,7 +3,10 @@
 import { html } from "hono/html";
 import type { Sent, Step } from "../../gateway/work/show.ts";
 import { type ActivityType, moveTypes, type Via } from "../../tasks/activity.ts";
-import { GATEWAY_NAME, is } from "../../tasks/member.ts";
+import type { MoveName } from "../../tasks/events.ts";
+import { shownNote } from "../../tasks/events.ts";
+import { shownReason } from "../../tasks/mail-record.ts";
+import { GATEWAY_NAME } from "../../tasks/member.ts";
 import { sendBadge } from "../ui/mail-badges.ts";
 import { ago, badge, fileList, type Html, prose, span } from "../ui/pieces.ts";
 import { reportFacts } from "./brief.ts";
@@ -19,6 +22,21 @@ const deeds = {
   edit: "edited it",
   subtask: "ended a subtask",
 } satisfies Record<ActivityType, string>;
+
+const moveDeeds = {
+  claimed: "took it",
+  progress: deeds.progress,
+  review_asked: "asked for a review",
+  blocked: "could not go on",
+  declined: "declined it",
+  approval_asked: "asked for approval",
+  handed_back: "handed it back",
+  handed_on: "handed it on",
+  reopened: "reopened it",
+  accepted: "accepted it",
+  closed: "closed it",
+  cancelled: "cancelled it",
+} satisfies Record<MoveName, string>;
 
 const doors = {
   http: "over HTTP",
@@ -36,9 +54,9 @@ export function timeline(steps: Step[], now: Date): Html {
     const at = moves.indexOf(step);
     const outcome = [...(at >= 0 ? [holding(step, moves[at + 1], now)] : []), ...step.sent.map(delivery)];
     return html`<li id="step-${step.seq}" class="${at >= 0 ? "move" : ""}">
-      <p><strong>${step.by?.name ?? GATEWAY_NAME}</strong> ${deed(step, moves[at - 1])}
+      <p><strong>${step.by?.name ?? GATEWAY_NAME}</strong> ${deed(step)}
         <span class="muted">${doors[step.via]} · ${ago(step.at, now)}</span></p>
-      ${step.turnOf ? html`<p class="muted">${step.note.split("\n", 1)}</p>` : words(step)}
+      ${step.turnOf ? html`<p class="muted">${shownNote(step).split("\n", 1)}</p>` : words(step)}
       ${outcome.length > 0 && html`<ul class="sent">${outcome}</ul>`}
     </li>`;
   });
@@ -46,20 +64,16 @@ export function timeline(steps: Step[], now: Date): Html {
 }
 
 /** A line that passes a turn repeats the notes above it, so it is shown without them. */
-function words({ note, report, files }: Step): Html {
+function words(step: Step): Html {
+  const { report, files } = step;
+  const note = shownNote(step);
   return html`${note && html`<blockquote>${prose(note)}</blockquote>`}${report && reportFacts(report)}${fileList(files)}`;
 }
 
-function deed({ type, status, reason, decision, by, assignedTo, turnOf }: Step, before: Step | undefined): string {
+function deed({ type, event, decision, assignedTo, turnOf }: Step): string {
   if (turnOf) return `passed the turn to ${assignedTo.name}`;
   if (type === "approval") return decision === "approve" ? "approved the request" : "denied the request";
-  if (type !== "status" || !by) return deeds[type];
-  if (status === "done")
-    return reason ? "cancelled it" : before?.status === "need_review" ? "accepted it" : "closed it";
-  if (status === "need_review") return "asked for a review";
-  if (status === "in_progress") return is(by, assignedTo) ? "took it" : "handed it back";
-  if (status === "open") return before?.status === "done" ? "reopened it" : "handed it on";
-  return reason === "approval" ? "asked for approval" : reason === "declined" ? "declined it" : "could not go on";
+  return event && event in moveDeeds ? moveDeeds[event as MoveName] : deeds[type];
 }
 
 function holding(step: Step, next: Step | undefined, now: Date): Html {
@@ -67,8 +81,10 @@ function holding(step: Step, next: Step | undefined, now: Date): Html {
   return html`<li>${statusBadge(step)} ${step.status !== "done" && held}</li>`;
 }
 
-function delivery({ channel, occasion: { kind }, to, state, reason, answered }: Sent): Html {
+function delivery(sent: Sent): Html {
+  const { channel, occasion, to, state, answered } = sent;
+  const { kind } = occasion;
   const what =
     channel === "webhook" ? "Webhook call" : kind === "card" ? "Card" : kind === "reminder" ? "Reminder" : "Mail";
-  return html`<li>${what} to ${to.name} ${answered ? badge("Answered", "good") : sendBadge(state)} ${reason}</li>`;
+  return html`<li>${what} to ${to.name} ${answered ? badge("Answered", "good") : sendBadge(state)} ${shownReason(sent)}</li>`;
 }

@@ -18,7 +18,7 @@ export async function checkDelivery(
 ): Promise<Seen | undefined> {
   const back = await probe(route, route.address);
   if (back && "failed" in back) {
-    report("round trip", serverFailure(back.words, "smtp", account));
+    report("round trip", serverFailure(back, "smtp", account));
     return undefined;
   }
   report("round trip", roundTrip(route, back));

@@ -1,6 +1,6 @@
 // What a check finds, and what a person should do about a mail server's complaint.
 
-import type { MailServer } from "../../rfc/mail-server.ts";
+import type { MailServer, Trouble } from "../../rfc/mail-server.ts";
 import type { Account } from "../../server/settings/account.ts";
 import { providers } from "../../server/settings/providers.ts";
 
@@ -24,36 +24,39 @@ export type Finding =
 
 export type Report = (check: Check, finding: Finding) => void;
 
-// From a mail server's words to what a person should do about them.
-
 type Protocol = "imap" | "smtp";
 
 const ports = { imap: "imaps:// for port 993 and imap:// for 143", smtp: "smtps:// for port 465 and smtp:// for 587" };
 
-export function serverFailure(words: string, protocol: Protocol, account: Account): Finding {
+type Complaint = { words: string; trouble?: Trouble };
+
+export function serverFailure(complaint: Complaint, protocol: Protocol, account: Account): Finding {
   const { host, port }: MailServer = account[protocol];
-  return { result: "fail", detail: `${host}:${port}: ${words}`, fix: fixFor(words, protocol, account) };
+  return { result: "fail", detail: `${host}:${port}: ${complaint.words}`, fix: fixFor(complaint, protocol, account) };
 }
 
-function fixFor(words: string, protocol: Protocol, account: Account): string {
+/** For complaints that come only as words, from Node, OpenSSL, a library or the server. The first match counts. */
+const foreignWords = [
+  [/certificate|altnames/i, "certificate"],
+  [/ENOTFOUND|EAI_AGAIN/, "host_name"],
+  [/SSL routines|STARTTLS/i, "scheme"],
+  [/ECONN|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT|time(d )?out|greeting|closed/i, "no_answer"],
+  [/^53[045]\b|authenticat/i, "login_refused"],
+] as const;
+
+function fixFor({ words, trouble }: Complaint, protocol: Protocol, account: Account): string {
   const url = `INTRAY_${protocol.toUpperCase()}_URL`;
-  const fixes: [RegExp, string][] = [
-    [/intray login/, "Run intray login."],
-    [/OAuth client|access token/, "Check the INTRAY_OAUTH_ settings, and that this machine can reach the provider."],
-    [
-      /certificate|altnames/i,
-      `In ${url}, use the host name that the certificate is for. For a private authority, set NODE_EXTRA_CA_CERTS.`,
-    ],
-    [/ENOTFOUND|EAI_AGAIN/, `Check the host name in ${url}, and this machine's DNS.`],
-    [/SSL routines|STARTTLS/i, `Check the scheme in ${url}: it is ${ports[protocol]}.`],
-    [
-      /ECONN|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT|time(d )?out|no answer|sent nothing|greeting|closed/i,
-      `Check the host and port in ${url} (${ports[protocol]}), and that no firewall blocks that port.`,
-    ],
-    [/login was refused|^53[045]\b|authenticat/i, loginFix(url, account)],
-  ];
-  const otherwise = `Check that ${protocol.toUpperCase()} is turned on for ${account.address}, and that the login in ${url} may use that address.`;
-  return fixes.find(([pattern]) => pattern.test(words))?.[1] ?? otherwise;
+  const cause = trouble ?? foreignWords.find(([pattern]) => pattern.test(words))?.[1] ?? "unknown";
+  return {
+    needs_login: "Run intray login.",
+    no_token: "Check the INTRAY_OAUTH_ settings, and that this machine can reach the provider.",
+    certificate: `In ${url}, use the host name that the certificate is for. For a private authority, set NODE_EXTRA_CA_CERTS.`,
+    host_name: `Check the host name in ${url}, and this machine's DNS.`,
+    scheme: `Check the scheme in ${url}: it is ${ports[protocol]}.`,
+    no_answer: `Check the host and port in ${url} (${ports[protocol]}), and that no firewall blocks that port.`,
+    login_refused: loginFix(url, account),
+    unknown: `Check that ${protocol.toUpperCase()} is turned on for ${account.address}, and that the login in ${url} may use that address.`,
+  }[cause];
 }
 
 function loginFix(url: string, { address, oauth, provider }: Account): string {

@@ -4,7 +4,7 @@ import type { Gateway } from "../../gateway/gateway.ts";
 import { Connection } from "../../imap/connection.ts";
 import { findJunk, INBOX, openFolder } from "../../imap/folders.ts";
 import { newestHeaders } from "../../imap/headers.ts";
-import { describe } from "../../imap/reconnect.ts";
+import { describe, troubleOf } from "../../imap/reconnect.ts";
 import { units } from "../../limits.ts";
 import { domainOf } from "../../rfc/address.ts";
 import { serverWords } from "../../rfc/mail-server.ts";
@@ -32,12 +32,13 @@ export async function checkMail(
   const { imap, smtp } = connectAccount(gateway, settings);
   const connection = new Connection(imap, DEADLINE);
   const transport = createTransport(smtp, DEADLINE);
-  const imapFailure = (error: unknown): Finding => serverFailure(serverWords(describe(error), imap), "imap", account);
+  const imapFailure = (error: unknown): Finding =>
+    serverFailure({ words: serverWords(describe(error), imap), trouble: troubleOf(error) }, "imap", account);
   try {
     const folders = await openMailbox(connection, report).catch((error) => report("mailbox", imapFailure(error)));
     const failure = await transport.check();
     const sends: Finding = { result: "ok", detail: `${smtp.host}:${smtp.port} is ready to send.` };
-    report("smtp", failure ? serverFailure(failure.words, "smtp", account) : sends);
+    report("smtp", failure ? serverFailure(failure, "smtp", account) : sends);
     if (!folders) return;
 
     const look = (): Promise<Seen[]> => newestMail(gateway, connection, folders);

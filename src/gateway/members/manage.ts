@@ -1,6 +1,6 @@
 // Listing, adding, changing and removing members.
 
-import { getsMail, is, isPerson, type Member } from "../../tasks/member.ts";
+import { getsMail, is, isOwner, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import {
   afterDemotion,
@@ -24,7 +24,7 @@ import { releaseCards } from "../work/at-once.ts";
 export function listMembers({ store }: Gateway, caller: Caller): Promise<{ members: MemberView[] }> {
   return store.read(async (tx) => {
     const roster = await tx.members.roster();
-    const manages = caller.member === null || roster.byId(caller.member).role === "owner";
+    const manages = caller.member === null || isOwner(roster.byId(caller.member));
     return {
       members: roster.connected.map((member) => viewOfMember(manages ? member : { ...member, webhook: null }, roster)),
     };

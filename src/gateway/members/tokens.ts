@@ -6,7 +6,13 @@ import type { Caller } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { hashToken } from "../secrets.ts";
 
-export async function callerWithToken({ store }: Gateway, token: string): Promise<Caller | Refused> {
+/** `authorization` is the request's header of that name (RFC 6750 §2.1). */
+export async function callerWithToken(
+  { store }: Gateway,
+  authorization: string | undefined,
+): Promise<Caller | Refused> {
+  const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
+  if (!token) return refuse("unauthorized", 'Send your token as "Authorization: Bearer <token>".');
   const member = await store.read((tx) => tx.members.withToken(hashToken(token)));
   if (member) return { member: member.id, via: "http" };
   return refuse(
@@ -58,10 +64,8 @@ export class Doorman {
   }
 
   /** `client` is the address that the request came from. */
-  async admit(token: string | undefined, client: string): Promise<Caller | Refused> {
-    const caller = token
-      ? await callerWithToken(this.#gateway, token)
-      : refuse("unauthorized", 'Send your token as "Authorization: Bearer <token>".');
+  async admit(authorization: string | undefined, client: string): Promise<Caller | Refused> {
+    const caller = await callerWithToken(this.#gateway, authorization);
     if (isRefused(caller)) return this.failed(client) ?? caller;
     this.heard.set(caller.member, this.#gateway.now());
     const wait = this.#requests?.use(caller.member ?? 0, this.#gateway.now().getTime());

@@ -10,9 +10,13 @@ export async function checkDatabase({ store }: Gateway): Promise<void> {
   await store.read((tx) => tx.activity.head());
 }
 
-/** Whether a use case threw because of the database, so that trying again may help. */
-export function isUnavailable(error: unknown): boolean {
-  return error instanceof StoreUnavailable;
+export type Fault = { code: "unavailable" | "internal"; detail: string };
+
+/** What any door tells its client when a use case has thrown. If the database is `unavailable`, a retry may help. */
+export function faultOf(error: unknown): Fault {
+  return error instanceof StoreUnavailable
+    ? { code: "unavailable", detail: "The database cannot be used just now." }
+    : { code: "internal", detail: "Something broke in the gateway. Its log has the cause." };
 }
 
 export type Metrics = Census & { sweptAt: Date; now: Date };

@@ -1,6 +1,14 @@
 // An owner's view of received and outgoing mail, and what can be done with mail that is held, failed or unsent.
 
-import { parseMailId, type Queued, queuedId, type Received, receivedId } from "../../tasks/mail-record.ts";
+import {
+  parseMailId,
+  type Queued,
+  queuedActions,
+  queuedId,
+  type Received,
+  receivedActions,
+  receivedId,
+} from "../../tasks/mail-record.ts";
 import { GATEWAY_NAME, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { cursorAt, readCursor, writeCursor } from "../../tasks/wire/cursor.ts";
@@ -69,8 +77,7 @@ export async function showMail(
   });
   if (isRefused(found) || !("blob" in found)) return found;
   if (found.blob === null) {
-    const discarded = found.reason.startsWith("Discarded");
-    return viewOfReceived(discarded ? found : { ...found, reason: `${found.reason} This mail ${PRUNED}`.trim() });
+    return viewOfReceived(found.discarded ? found : { ...found, reason: `${found.reason} This mail ${PRUNED}`.trim() });
   }
   return { ...viewOfReceived(found), text: (await sourceFor(gateway, found, null)) || undefined };
 }
@@ -83,15 +90,14 @@ export async function findMail({ tx }: Scene, id: string): Promise<Received | Qu
   );
 }
 
-// What an owner can do with a mail that is held, failed or unsent.
-
 type Handled = Promise<ReceivedView | QueuedView | Refused>;
 type Step<Mail> = (scene: Scene, mail: Mail, by: Member | null) => Promise<Refused | null>;
 
 /** Vouches for a held mail, which is then applied as its sender's. */
 export function releaseMail(gateway: Gateway, caller: Caller, id: string, input: ReleaseInput): Handled {
   const release: Step<Received> = async (scene, mail, by) => {
-    const refused = checkFate(mail, ["held"]) ?? checkStored(mail) ?? (await knowSender(scene, mail, input, by));
+    const refused =
+      checkFate(mail, receivedActions.release) ?? checkStored(mail) ?? (await knowSender(scene, mail, input, by));
     if (refused) return refused;
     if (mail.member !== null) await liftFromSender(scene, mail.member);
     await scene.tx.inbox.requeue(mail.id, by?.name ?? GATEWAY_NAME);
@@ -102,16 +108,16 @@ export function releaseMail(gateway: Gateway, caller: Caller, id: string, input:
 
 export function discardMail(gateway: Gateway, caller: Caller, id: string): Handled {
   const discard: Step<Received> = async (scene, mail, by) => {
-    const refused = checkFate(mail, ["held", "failed"]);
+    const refused = checkFate(mail, receivedActions.discard);
     if (refused) return refused;
     if (mail.member !== null) await liftFromSender(scene, mail.member);
     if (mail.blob) await scene.tx.blobs.loosen(mail.blob, scene.now);
     await scene.tx.inbox.dropBlob(mail.id);
-    await scene.tx.inbox.settle(mail.id, { fate: "refused", reason: discardedBy(by) });
+    await scene.tx.inbox.settle(mail.id, { fate: "refused", discarded: true, reason: discardedBy(by) });
     return null;
   };
   return handle(gateway, caller, id, discard, async (scene, mail, by) => {
-    const refused = checkState(mail, ["queued", "waiting"]);
+    const refused = checkState(mail, queuedActions.discard);
     if (refused) return refused;
     await scene.tx.outbox.update(mail.id, { state: "skipped", reason: discardedBy(by) });
     await startClock(scene, mail);
@@ -122,7 +128,7 @@ export function discardMail(gateway: Gateway, caller: Caller, id: string): Handl
 /** Takes a mail through every check again, or sends it again. */
 export function retryMail(gateway: Gateway, caller: Caller, id: string): Handled {
   const retry: Step<Received> = async ({ tx }, mail) => {
-    const refused = checkFate(mail, ["held", "failed"]) ?? checkStored(mail);
+    const refused = checkFate(mail, receivedActions.retry) ?? checkStored(mail);
     if (!refused) await tx.inbox.requeue(mail.id, mail.vouchedBy);
     return refused;
   };
@@ -141,11 +147,11 @@ function handle(gateway: Gateway, caller: Caller, id: string, received: Step<Rec
 }
 
 async function sendAgain(scene: Scene, mail: Queued): Promise<Refused | null> {
-  const refused = checkState(mail, ["queued", "waiting", "failed", "bounced"]);
+  const refused = checkState(mail, queuedActions.retry);
   if (refused) return refused;
   // One that has not failed yet is on its way, or next in line.
   if (mail.state === "queued" && mail.tries === 0) return null;
-  if (mail.state === "waiting" && mail.task !== null) await liftFromTask(scene, mail.task);
+  if (mail.state === "waiting" && mail.heldBy === "brake" && mail.task !== null) await liftFromTask(scene, mail.task);
   await scene.tx.outbox.update(mail.id, {
     state: "queued",
     tries: 0,

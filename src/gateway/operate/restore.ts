@@ -1,5 +1,6 @@
 // Starting from a backup. What happened after it was taken is lost here, but members saw it and may still answer it.
 
+import { setTimeout } from "node:timers/promises";
 import { limits, units } from "../../limits.ts";
 import { BACKUP_MARK } from "../../store/copy/backup.ts";
 import type { Tx } from "../../store/tx.ts";
@@ -10,30 +11,30 @@ import type { Gateway } from "../gateway.ts";
 const OPENED = "backup opened, taken at";
 const STARTED = "started from a backup at";
 
-const MAYBE_SENT = "It was queued when the backup was taken, and may have been sent since. Release or discard it.";
-
-export type Restore = { takenAt: string | null; nextTask: number; heldOutgoing: number; holdsUntil: Date };
+export type Restore = { takenAt: string | null; nextTask: number; heldOutgoing: number };
 
 /** Makes a backup safe to change. Every command does this first, since one may come before any server. */
 export async function openBackup({ store }: Pick<Gateway, "store">): Promise<void> {
   if ((await store.read((tx) => tx.facts.find(BACKUP_MARK))) !== undefined) await store.transaction(setApart);
 }
 
-/** Null unless this is the first server on a backup. It must take no mail before `holdsUntil`. */
-export function startFromBackup({ store, now }: Gateway): Promise<Restore | null> {
-  return store.transaction(async (tx) => {
+/** Null unless this is the first server on a backup. Once it has resolved, mail that arrives is no longer held. */
+export async function startFromBackup({ store, now }: Gateway): Promise<Restore | null> {
+  // INTERNALDATE has no fractions of a second, so only a whole second parts the mail before from the mail after.
+  const holdsUntil = new Date(Math.ceil(now().getTime() / units.SECOND) * units.SECOND);
+  const restore = await store.transaction(async (tx) => {
     await setApart(tx);
     const takenAt = await tx.facts.find(OPENED);
     if (takenAt === undefined) return null;
-    // INTERNALDATE has no fractions of a second, so only a whole second parts the mail before from the mail after.
-    const holdsUntil = new Date(Math.ceil(now().getTime() / units.SECOND) * units.SECOND);
     await tx.facts.remove(OPENED);
     await tx.facts.set(STARTED, holdsUntil.toISOString());
     // A holder's answer may be among the held mail, and must not lose to a timer.
     await tx.upkeep.restartClocks(now());
-    const heldOutgoing = await tx.upkeep.countWaiting(MAYBE_SENT);
-    return { takenAt: takenAt || null, nextTask: (await tx.ids.last("tasks")) + 1, heldOutgoing, holdsUntil };
+    const heldOutgoing = await tx.upkeep.countWaiting("restore");
+    return { takenAt: takenAt || null, nextTask: (await tx.ids.last("tasks")) + 1, heldOutgoing };
   });
+  if (restore) await setTimeout(Math.max(0, holdsUntil.getTime() - now().getTime()));
+  return restore;
 }
 
 /** When a server last started from a backup, if one ever did. */
@@ -56,7 +57,7 @@ async function setApart(tx: Tx): Promise<void> {
   await tx.ids.skipTo("tasks", (await tx.ids.last("tasks")) + limits.taskIdsSkipped);
   await tx.ids.skipTo("activity", (await tx.ids.last("activity")) + limits.changesSkipped);
   await tx.inbox.skipFates(limits.changesSkipped);
-  await tx.upkeep.holdQueue(MAYBE_SENT);
+  await tx.upkeep.holdQueue("restore");
   await tx.facts.remove(BACKUP_MARK);
   await tx.facts.set(OPENED, takenAt);
 }

@@ -18,6 +18,9 @@ const BATCH = 100;
 /** Mails whose try has been counted, and which are being read. `roster` is who were members then. */
 type Batch = { mails: Pending[]; roster: Roster; prepared: Promise<Prepared[]> };
 
+/** A stranger became a member while its mail was read, so that mail is read again, at once and without blame. */
+class SenderJoined extends Error {}
+
 /**
  * Applies stored mail in order of arrival. Each try is counted in the database before it starts, so that a mail which
  * kills the process is found out: after one try among others it is tried alone, and after three of those it fails.
@@ -38,7 +41,7 @@ export class MailApplier {
   /** Applies the next few mails. Gives when to call again, or null if no mail waits. */
   async step(): Promise<Date | null> {
     const { store, reader, now } = this.#gateway;
-    // Or a process that is killed again and again as it starts would have a mail blamed for it.
+    // A try is counted against its mail, so wait for the reader: a crash while starting is no mail's fault.
     await reader.ready();
     const batch = this.#ahead ?? (await this.#takeUp([]));
     this.#ahead = undefined;
@@ -51,11 +54,10 @@ export class MailApplier {
       this.#excused = this.#ahead?.mails ?? [];
       await Promise.allSettled([batch.prepared, this.#ahead?.prepared]);
       this.#ahead = undefined;
-      if (error instanceof StoreUnavailable) {
+      if (error instanceof StoreUnavailable || error instanceof SenderJoined) {
         this.#excused = [...batch.mails, ...this.#excused];
-        throw error;
-      }
-      await this.#blame(batch.mails, error);
+      } else await this.#blame(batch.mails, error);
+      if (error instanceof StoreUnavailable) throw error;
     }
     return now();
   }
@@ -122,8 +124,7 @@ export class MailApplier {
     const scene = await sceneOf(tx, now(), "mail");
     const settlements: [number, Settlement][] = [];
     for (let one = left.shift(); one; one = (await store.keepsOthersWaiting()) ? undefined : left.shift()) {
-      if (senderChanged(one, roster, scene.roster))
-        throw new StoreUnavailable("The members changed while mail was read");
+      if (senderChanged(one, roster, scene.roster)) throw new SenderJoined();
       // A server that was frozen may wake to find that another has taken over and applied the mail.
       if (store.shared && (await tx.inbox.find(one.mail.id))?.fate !== null) continue;
       const settlement = await judge(scene, this.#mailbox, one);

@@ -4,18 +4,24 @@ import { limits } from "../../limits.ts";
 import { goesOnToDoubt, isEverydayClaim, readAgentGist, showsWork } from "../../mail/read/gist/agent.ts";
 import { goesOnToHedge, readPersonGist } from "../../mail/read/gist/person.ts";
 import { endsInQuestion, isWrittenAsCommand } from "../../mail/read/gist/sentences.ts";
+import type { Command, Reading } from "../../mail/read/reading.ts";
+import { shownNote } from "../../tasks/events.ts";
+import { KEY_SOURCE } from "../../tasks/keys.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
 import type { Gist } from "../../tasks/plain/gist.ts";
 import { wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn, type Reply, respond } from "../../tasks/plain/respond.ts";
+import { isStatusWord } from "../../tasks/rules/commands.ts";
 import { cameBack } from "../../tasks/rules/stale.ts";
-import { awaitsApproval, isReturned, isWith, type Task } from "../../tasks/task.ts";
+import { awaitsApproval, isFree, isReturned, isWith, type Task } from "../../tasks/task.ts";
+import { parseTaskId } from "../../tasks/task-id.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
-import { type Message, type Order, readOrders } from "./message.ts";
+import type { Message, Order } from "./message.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
 import { wasOvertaken } from "./status-command.ts";
+import type { Thread } from "./thread.ts";
 import { findThread } from "./thread.ts";
 import { withChosenTask } from "./which-task.ts";
 
@@ -37,6 +43,56 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
     return { ...message, orders: [await asOrder(scene, message, task, response.command)] };
   }
   return { ...message, orders: [], plain: { gist, response } };
+}
+
+const beforeKey = new RegExp(`\\.(?=${KEY_SOURCE}$)`, "i");
+
+const aboutNoTask: Order["name"][] = ["list", "who", "help", "recall", "confirm"];
+
+async function readOrders(scene: Scene, reading: Reading, thread: Thread, sender: Member): Promise<Order[]> {
+  if (reading.kind !== "message" || reading.forwarded) return [];
+  // An id too long to be one is a task that does not exist, and must not fall back on the thread's.
+  const taskOf = (id: string | undefined): number | null => (id === undefined ? thread.task : (parseTaskId(id) ?? 0));
+  const fresh = thread.task === null && !thread.answered;
+  const orders = reading.json.map((json): Order => {
+    const { task } = json as { task?: unknown };
+    // A card gives the id with its key, as T-42.k…, and agents copy both.
+    const [id, key] = typeof task === "string" ? task.split(beforeKey) : [];
+    return { name: "json", json, task: taskOf(id), named: id !== undefined, key: key?.toLowerCase() };
+  });
+  for (const { task: named, ...command } of fresh && !reading.text ? queryInSubject(reading) : reading.commands) {
+    const order = {
+      task: aboutNoTask.includes(command.name) ? null : taskOf(named),
+      named: Boolean(named),
+      ...command,
+    };
+    const onlyWords = fresh ? beginsTask(order, sender) : await isAside(scene, order, thread, sender);
+    if (named || !onlyWords) orders.push(order);
+  }
+  return orders;
+}
+
+function queryInSubject({ subject }: Reading): Command[] {
+  const name = (["list", "who", "help"] as const).find((query) => query === subject.trim().toLowerCase());
+  return name ? [{ name }] : [];
+}
+
+/** In a fresh mail, "Review: the Q3 deck" and a person's "Help! The site is down" are how a new task begins. */
+function beginsTask(order: Order, sender: Member): boolean {
+  return isStatusWord(order.name) || (order.name === "help" && isPerson(sender) && Boolean(order.note));
+}
+
+/**
+ * A bystander's "Done" in a reply-all, or in answer to a note, is about its own part and not the task. Nor does an
+ * "Approved" in a reply-all answer a request, which went out in another mail.
+ */
+async function isAside({ tx }: Scene, { name, task: id }: Order, thread: Thread, sender: Member): Promise<boolean> {
+  const kind = thread.answered?.occasion.kind;
+  const remark = thread.amongMembers || kind === "note" || kind === "questions";
+  const task = remark && ["done", "approve", "deny"].includes(name) ? await tx.tasks.find(id) : undefined;
+  if (!task) return false;
+  if (name !== "done") return thread.amongMembers && awaitsApproval(task);
+  return !isFree(task) && !is(sender, task.assignedTo) && !is(sender, task.doer);
 }
 
 /** It has no command, or one that names no task and may be no more than an everyday word. */
@@ -94,7 +150,7 @@ async function gistOf(
   }
   const move = await tx.activity.find(task.turn);
   const note = thread.answered?.occasion.kind === "note" ? await tx.activity.find(thread.answered.seq) : undefined;
-  const shown = [isReturned(task) ? move : undefined, note].flatMap((line) => line?.note ?? []);
+  const shown = [isReturned(task) ? move : undefined, note].flatMap((line) => (line ? shownNote(line) : []));
   const isQuestion = task.status === "blocked" && task.movedBy !== null && task.reason === null;
   const followsQuestion = isQuestion || task.reason === "question" || shown.some(endsInQuestion);
   const from = reading.headers.find(({ name }) => name === "from")?.value.split("@")[0] ?? "";

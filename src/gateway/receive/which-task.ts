@@ -39,7 +39,13 @@ export async function askWhichTask(scene: Scene, message: Message): Promise<Effe
     const heard = task.passAt ? task : withReply(task, replied, null);
     await record(
       scene,
-      noteMisplaced(heard, sender, ids, { note: text, files: prepared.files }, await contextOf(scene, task)),
+      noteMisplaced(
+        heard,
+        sender,
+        tasks.map(({ id }) => id),
+        { note: text, files: prepared.files },
+        await contextOf(scene, task),
+      ),
     );
   }
   const detail = `Your reply could be about ${ids}, so nothing has moved. Answer this mail with the id of the one that you meant.`;

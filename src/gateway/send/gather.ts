@@ -2,7 +2,7 @@
 
 import { limits, units } from "../../limits.ts";
 import type { Letter } from "../../mail/write/letter.ts";
-import type { Sheet } from "../../mail/write/sheet.ts";
+import type { Sheet, SheetLine } from "../../mail/write/sheet.ts";
 import { writeLetter } from "../../mail/write/write-letter.ts";
 import { readBlob } from "../../store/blobs.ts";
 import { type Entry, moveTypes } from "../../tasks/activity.ts";
@@ -57,24 +57,26 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
     ...unplaced,
   ]);
   const source = occasion.kind === "history" ? await findSource(scene, task, to) : undefined;
+  const unmoved = (mail.seq ?? 0) >= task.turn;
   // A refusal's own offers hold only while the task has not moved.
-  const given = occasion.kind === "refusal" && (mail.seq ?? 0) >= task.turn ? occasion.refusal.offers : undefined;
+  const given = occasion.kind === "refusal" && unmoved ? occasion.refusal.offers : undefined;
   const about: Partial<Sheet> = {
     task: viewOfTask(task, ancestors),
     standing: standing(task, to),
+    unmoved,
     ownWords: passesTurn(task, to, post.turnsPass),
     broughtIn: isBroughtIn(task, change, to),
     parentTitle: ancestors[0]?.title,
-    said: said.map(viewOfActivity),
+    said: said.map(lineOnSheet),
     reportBy: task.report?.by.name,
-    change: change && viewOfActivity(change),
+    change: change && lineOnSheet(change),
     material: change?.material,
     gaps: gaps(task.brief),
     gapLabels: gaps(task.brief).map(labelOf),
     offers: given ?? offers(task, to),
     attached: attach.map(({ name }) => name),
     links,
-    history: occasion.kind === "history" ? (await tx.activity.of(task.id)).map(viewOfActivity) : undefined,
+    history: occasion.kind === "history" ? (await tx.activity.of(task.id)).map(lineOnSheet) : undefined,
     ...card,
   };
   return { sheet: { ...sheet, ...about }, attach, source: isRefused(source) ? undefined : source };
@@ -90,6 +92,10 @@ async function changeOf({ tx }: Scene, { occasion, seq }: Queued, task: Task, to
     occasion.kind === "hint" ||
     (occasion.kind === "card" && (seq ?? 0) > task.turn);
   return tx.activity.find(showsMove ? task.turn : seq);
+}
+
+function lineOnSheet(line: Entry): SheetLine {
+  return { event: line.event, ...viewOfActivity(line) };
 }
 
 function firstSeq(change: Entry | undefined): number | undefined {
@@ -127,9 +133,9 @@ function talkOnCard(
   const shown = [change, result, ...said, ...answers].flatMap((line) => line ?? []);
   const talk = conversation(task, activity, to, shown);
   return {
-    result: result && viewOfActivity(result),
-    answers: answers.map(viewOfActivity),
-    talk: { ...talk, lines: talk.lines.map(viewOfActivity) },
+    result: result && lineOnSheet(result),
+    answers: answers.map(lineOnSheet),
+    talk: { ...talk, lines: talk.lines.map(lineOnSheet) },
   };
 }
 

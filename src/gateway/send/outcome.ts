@@ -24,7 +24,6 @@ export async function giveUp(scene: Scene, mail: Queued, state: "failed" | "boun
   await scene.tx.outbox.update(mail.id, { state, reason: words });
   const task = await scene.tx.tasks.find(mail.task);
   if (!task || !isCurrentCard(mail, task)) return;
-  // By these words, templates/parts/words.liquid knows to mark the note as untrusted.
-  const note = `The card to ${task.assignedTo.name} could not be delivered: ${words}`;
-  await record(scene, lapse(task, "undeliverable", note, await contextOf(scene, task)));
+  const cause = { event: "undelivered", facts: { member: task.assignedTo.name }, note: words } as const;
+  await record(scene, lapse(task, cause, await contextOf(scene, task)));
 }

@@ -3,7 +3,8 @@
 import { limits } from "../../limits.ts";
 import type { HandoffFilter, TaskFilter } from "../../store/queries/search.ts";
 import { saysSomething } from "../../tasks/activity.ts";
-import { is, type Member } from "../../tasks/member.ts";
+import { shownNote } from "../../tasks/events.ts";
+import { is, isOwner, type Member } from "../../tasks/member.ts";
 import { wordsOfPass } from "../../tasks/plain/conversation.ts";
 import { isRefused, type Refused } from "../../tasks/refusal.ts";
 import type { Status, Task } from "../../tasks/task.ts";
@@ -74,7 +75,10 @@ async function listed({ tx }: Scene, task: Task, reader: Member, { start, whole 
   const recent = await tx.activity.of(task.id, whole ? Math.min(start, task.turn - 1) : start);
   // The note that a task was made with is in the task itself. A checkpoint is a note to oneself.
   const notes = recent
-    .filter((line) => line.type !== "created" && saysSomething({ ...line, report: line.report ?? undefined }))
+    .filter(
+      (line) =>
+        line.type !== "created" && saysSomething({ ...line, note: shownNote(line), report: line.report ?? undefined }),
+    )
     .filter((line) => whole || line.forSelf || !is(line.by, reader))
     .map(viewOfActivity);
   return { ...viewOfTask(task, await tx.tasks.ancestors(task)), notes: notes.length > 0 ? notes : undefined };
@@ -140,7 +144,7 @@ export function showOverview(gateway: Gateway, caller: Caller, query: OverviewIn
       groups,
       members: roster.connected,
       first: second ? null : { task },
-      stuckMail: reader.role === "owner" ? await tx.overview.stuckMail() : 0,
+      stuckMail: isOwner(reader) ? await tx.overview.stuckMail() : 0,
     };
   });
 }
@@ -149,7 +153,7 @@ async function wordsOfMove({ tx }: Scene, task: Task): Promise<string> {
   const move = await tx.activity.find(task.turn);
   const lines = move?.turnOf ? wordsOfPass(await tx.activity.of(task.id), move) : [move];
   return lines
-    .map((line) => line?.note)
+    .map((line) => line && shownNote(line))
     .join("\n")
     .trim();
 }

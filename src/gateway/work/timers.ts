@@ -1,5 +1,5 @@
 import { units } from "../../limits.ts";
-import { canBeWoken, isPerson, type Member } from "../../tasks/member.ts";
+import { canBeWoken, isAgent, isPerson, type Member } from "../../tasks/member.ts";
 import { passTurn, turnStays, wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { duePassed } from "../../tasks/rules/notes.ts";
@@ -66,7 +66,7 @@ async function passTurns(scene: Scene, sweptAt: Date, after: number): Promise<Ta
 
 async function nudgeOrLapse(scene: Scene, ranOut: Cutoffs, after: number): Promise<Task[]> {
   const unheard = await unheardMembers(scene);
-  const agents = scene.roster.connected.filter((member) => !isPerson(member) && !unheard.includes(member));
+  const agents = scene.roster.connected.filter((member) => isAgent(member) && !unheard.includes(member));
   const tasks = await scene.tx.search.timed(agents, ranOut, after, BATCH);
   for (const task of tasks) {
     const timer = runOut(task, ranOut);

@@ -28,7 +28,7 @@ export function jsonLd({ mail: { occasion }, task, change }: Sheet, subject: str
         actionStatus: actionStatus[task.status],
         agent: { "@type": "Person", name: task.assignedTo },
         task,
-        change,
+        change: change && { ...change, event: undefined },
         replies,
       }
     : { "@type": "Message", name: subject };

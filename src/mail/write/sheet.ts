@@ -1,9 +1,13 @@
 import type { Offer } from "../../tasks/answers.ts";
 import type { BriefField } from "../../tasks/brief.ts";
+import type { EventCode } from "../../tasks/events.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import type { Material } from "../../tasks/task.ts";
 import type { ActivityView, EntryView, ListedTaskView } from "../../tasks/wire/outputs.ts";
+
+/** A line of activity as HTTP gives it, and the code of what happened. */
+export type SheetLine = ActivityView & { event: EventCode | null };
 
 /** Everything that one mail may say. Its template chooses from it. */
 export type Sheet = {
@@ -15,8 +19,10 @@ export type Sheet = {
   task?: ListedTaskView;
   /** Where the task stands, as a clause. */
   standing?: string;
+  /** The task has not moved since this mail was queued. */
+  unmoved?: boolean;
   /** The line of activity that the mail is about. */
-  change?: ActivityView;
+  change?: SheetLine;
   /** What was forwarded with that line. */
   material?: Material[];
   /** What a good brief would also say. */
@@ -24,18 +30,18 @@ export type Sheet = {
   /** The same, as the labels to write. */
   gapLabels?: string[];
   /** The notes that were held back and go with `change`, in full. */
-  said?: ActivityView[];
+  said?: SheetLine[];
   /** What else has been said that still matters, oldest first and in short. */
-  talk?: { lines: ActivityView[]; shortened: boolean; leftOut: number };
+  talk?: { lines: SheetLine[]; shortened: boolean; leftOut: number };
   /** Whether this member's reply with no command would pass the turn. */
   ownWords?: boolean;
   /** The turn has passed between agents so often that this person gets the task. */
   broughtIn?: boolean;
   parentTitle?: string;
   /** The doer's answer, where `change` is a later one. */
-  result?: ActivityView;
+  result?: SheetLine;
   /** People's notes since the latest report, if that has open questions. */
-  answers?: ActivityView[];
+  answers?: SheetLine[];
   /** Who sent the task's latest report. */
   reportBy?: string;
   offers: Offer[];
@@ -45,7 +51,7 @@ export type Sheet = {
   /** Approvals that are open on the task's parents and subtasks. */
   approvals?: { task: string; request: string }[];
   entries?: EntryView[];
-  history?: ActivityView[];
+  history?: SheetLine[];
   source?: string;
   /** `days` is how long each has been with its holder. `more` says that the list was cut. */
   tasks?: (ListedTaskView & { free: boolean; days: number })[];

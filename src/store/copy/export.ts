@@ -1,6 +1,5 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import type { CountedTable } from "../queries/ids.ts";
 import { tableShapes } from "../schema/shapes.ts";
 import type { Store } from "../store.ts";
 import type { Tx } from "../tx.ts";
@@ -18,7 +17,7 @@ async function* contents(tx: Tx, release: string, progress: Progress): AsyncGene
   yield headerOf(release);
   for (const shape of tableShapes) {
     const rows = await tx.bulk.count(shape);
-    const lastId = shape.counted ? await tx.ids.last(shape.field as CountedTable) : undefined;
+    const lastId = shape.counted ? await tx.ids.last(shape.field) : undefined;
     yield { table: shape.name, columns: shape.columns.map(({ name }) => name), rows, lastId } satisfies TableLine;
     let done = 0;
     progress(shape.name, done, rows);

@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import semver from "semver";
 import { z } from "zod";
 import { units } from "../../limits.ts";
 import { type ColumnShape, type Row, type TableShape, tableShapes } from "../schema/shapes.ts";
@@ -10,7 +11,7 @@ const FORMAT = "intray-export";
 /** Raise it when a value changes its meaning. A new table or column needs no new version. */
 const VERSION = 1;
 
-const header = z.object({ format: z.literal(FORMAT), version: z.int(), release: z.string() });
+const header = z.object({ format: z.literal(FORMAT), version: z.int(), release: z.string().refine(semver.valid) });
 const tableLine = z.object({
   table: z.string(),
   columns: z.array(z.string()),
@@ -49,7 +50,7 @@ export function checkHeader(line: string, ourRelease: string): void {
         : 'it does not begin as an export does. Give a file that "intray export" wrote',
     );
   }
-  if (data.version > VERSION || numbersOf(data.release) > numbersOf(ourRelease)) {
+  if (data.version > VERSION || semver.gt(data.release, ourRelease)) {
     throw newer(`release ${data.release}, format ${data.version}`);
   }
 }
@@ -92,11 +93,6 @@ function jsonOf(line: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-/** Padded, so that 0.10.0 sorts after 0.9.0. */
-function numbersOf(release: string): string {
-  return release.replace(/[-+].*/, "").replace(/\d+/g, (part) => part.padStart(9, "0"));
 }
 
 function newer(sign: string): Error {

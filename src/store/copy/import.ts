@@ -1,6 +1,5 @@
 import { stat } from "node:fs/promises";
 import { limits } from "../../limits.ts";
-import type { CountedTable } from "../queries/ids.ts";
 import { type Row, tableShapes } from "../schema/shapes.ts";
 import type { Store } from "../store.ts";
 import type { Tx } from "../tx.ts";
@@ -9,6 +8,12 @@ import { checkHeader, damaged, type Progress, readRow, readSection, type Section
 
 /** Keeps a statement under either database's limit on its values. */
 const ROWS_PER_WRITE = 200;
+
+/** The migrations that work new values out from old rows. An export that lacks the column is from before that one. */
+const backfills = [
+  { migration: 2, column: "members.plain" },
+  { migration: 3, column: "activity.event" },
+];
 
 /** Reads the whole file, so that damage is named as such before a database can stumble over it. */
 export async function checkExport(path: string, release: string): Promise<void> {
@@ -34,12 +39,12 @@ export function importList(
       await fill(tx, section, lines, progress);
       sections.push(section);
     }
-    const members = sections.find(({ shape }) => shape.field === "members");
-    if (!members?.columns.some(({ field }) => field === "plain")) await tx.upkeep.markCommandWriters();
+    const given = sections.flatMap(({ shape, columns }) => columns.map(({ name }) => `${shape.name}.${name}`));
+    for (const { column, migration } of backfills) if (!given.includes(column)) await tx.upkeep.backfill(migration);
     if (asBackup) await tx.facts.set(BACKUP_MARK, "");
     // Last, since PostgreSQL does not roll its counters back.
     for (const { shape, lastId } of sections) {
-      if (shape.counted && lastId) await tx.ids.skipTo(shape.field as CountedTable, lastId);
+      if (shape.counted && lastId) await tx.ids.skipTo(shape.field, lastId);
     }
   });
 }

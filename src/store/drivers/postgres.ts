@@ -6,12 +6,12 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
-import type { Roster } from "../../tasks/roster.ts";
 import { type Connection, type Db, type Dialect, type Topic, topics } from "../queries/base.ts";
 import { Statements } from "../queries/statements.ts";
 import { tables } from "../schema/postgres.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
 import { Tx } from "../tx.ts";
+import { MemberCache } from "./member-cache.ts";
 import { CHANNEL, locks, PostgresSession, SILENCE } from "./postgres-session.ts";
 import { Turns } from "./turns.ts";
 
@@ -27,6 +27,8 @@ const sequenceOf = (table: string): SQL =>
 
 const dialect: Dialect = {
   tables,
+  migrations,
+  run: (db, statement) => asPostgres(db).execute(sql.raw(statement)),
   async lastId(db, table) {
     const { rows } = await asPostgres(db).execute(
       sql`select pg_sequence_last_value(${sequenceOf(table)}::regclass) as id`,
@@ -87,8 +89,7 @@ class PostgresStore implements Store {
   // Writers wait here and not at the lock, where each would hold a connection that a reader could use.
   readonly #writers = new Turns();
   readonly #events = new EventEmitter().setMaxListeners(0);
-  /** The members as they were last read. It serves each transaction that sees the same version. */
-  #members: { roster: Roster; version: unknown } | undefined;
+  readonly #members = new MemberCache();
 
   constructor(config: pg.ClientConfig) {
     // A connection that breaks is left out of the pool, and whoever was using it hears from its query.
@@ -131,13 +132,12 @@ class PostgresStore implements Store {
     this.#connections.set(client, connection);
     try {
       const version = [await fromDatabase(client.query(`${begin}; ${MEMBERS_VERSION}`))].flat().at(-1)?.rows[0].version;
-      const tx = new Tx(connection, this.#members?.version === version ? this.#members?.roster : undefined);
+      const tx = new Tx(connection, this.#members.at(version));
       const result = await work(tx);
       const news = tx.touched.size > 0 ? `notify ${CHANNEL}, '${[this.#id, ...tx.touched].join(" ")}';` : "";
       await fromDatabase(client.query(`${news} commit`));
       client.release();
-      // One that touched records may have changed a member since it read the version.
-      if (tx.members.known && !tx.touched.has("records")) this.#members = { roster: tx.members.known, version };
+      this.#members.keep(tx, version);
       this.#emit([...tx.touched]);
       return result;
     } catch (error) {

@@ -11,12 +11,12 @@ import { drizzle } from "drizzle-orm/better-sqlite3";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { units } from "../../limits.ts";
-import type { Roster } from "../../tasks/roster.ts";
 import { type Connection, type Dialect, type Topic, topics } from "../queries/base.ts";
 import { Statements } from "../queries/statements.ts";
 import { tables } from "../schema/sqlite.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
 import { Tx } from "../tx.ts";
+import { MemberCache } from "./member-cache.ts";
 import { Turns } from "./turns.ts";
 
 // The same folder is reached from src/store/drivers and from dist/store/drivers.
@@ -26,6 +26,8 @@ const migrations = {
 
 const dialect: Dialect = {
   tables,
+  migrations,
+  run: async (db, statement) => db.run(sql.raw(statement)),
   lastId: async (db, table) =>
     db.get<{ seq: number } | undefined>(sql`select seq from sqlite_sequence where name = ${table}`)?.seq ?? 0,
   async setLastId(db, table, id) {
@@ -41,8 +43,7 @@ export async function openSqlite(path: string): Promise<Store> {
   closeSync(openSync(path, "a", 0o600));
   const connection = new Database(path, { timeout: PATIENCE });
   try {
-    refuseNewer(connection);
-    await prepare(connection);
+    await new WriteLock().take(() => prepare(connection), isBusy);
     return new SqliteStore(connection, path);
   } catch (error) {
     connection.close();
@@ -50,28 +51,26 @@ export async function openSqlite(path: string): Promise<Store> {
   }
 }
 
-function refuseNewer(connection: Database.Database): void {
-  if (!connection.prepare("select 1 from sqlite_master where name = '__drizzle_migrations'").get()) return;
+/** Above 0 if the database has a migration that we lack, and below 0 if it lacks one of ours. */
+function aheadOfUs(connection: Database.Database): number {
+  if (!connection.prepare("select 1 from sqlite_master where name = '__drizzle_migrations'").get()) return -1;
   const newest = Number(connection.prepare("select max(created_at) from __drizzle_migrations").pluck().get());
-  if (readMigrationFiles(migrations).every(({ folderMillis }) => folderMillis < newest)) {
-    throw new NewerDatabase();
-  }
+  return newest - Math.max(...readMigrationFiles(migrations).map(({ folderMillis }) => folderMillis));
 }
 
-async function prepare(connection: Database.Database, triesLeft = 5): Promise<void> {
+function prepare(connection: Database.Database): void {
+  if (aheadOfUs(connection) > 0) throw new NewerDatabase();
+  connection.pragma("journal_mode = WAL");
+  // Unlike WAL, this is not kept in the file.
+  connection.pragma("synchronous = FULL");
+  connection.pragma("foreign_keys = ON");
+  // What undoes one statement is of no use after a crash, and in a file it doubles the cost of each write.
+  connection.pragma("temp_store = MEMORY");
   try {
-    connection.pragma("journal_mode = WAL");
-    // Unlike WAL, this is not kept in the file.
-    connection.pragma("synchronous = FULL");
-    connection.pragma("foreign_keys = ON");
-    // What undoes one statement is of no use after a crash, and in a file it doubles the cost of each write.
-    connection.pragma("temp_store = MEMORY");
     migrate(drizzle(connection), migrations);
   } catch (error) {
-    // Two processes that start together race to migrate. The loser finds it done.
-    if (triesLeft === 0) throw error;
-    await setTimeout(100);
-    await prepare(connection, triesLeft - 1);
+    // Two processes that start together race to migrate, and the loser fails on what the winner has made.
+    if (aheadOfUs(connection) !== 0) throw error;
   }
 }
 
@@ -86,8 +85,7 @@ class SqliteStore implements Store {
   readonly #writeLock = new WriteLock();
   readonly #events = new EventEmitter().setMaxListeners(0);
   #version: unknown;
-  /** The members as they were last committed. It holds until another process commits anything. */
-  #members: { roster: Roster | undefined; version: unknown } | undefined;
+  readonly #members = new MemberCache();
   #lock: Database.Database | undefined;
 
   constructor(connection: Database.Database, path: string) {
@@ -136,10 +134,10 @@ class SqliteStore implements Store {
         if (mode === "write") await this.#writeLock.take(() => this.#beginWrite(), isBusy);
         else this.#control.read.run();
         const version = this.#control.version.get();
-        const tx = new Tx(this.#queries, this.#members?.version === version ? this.#members?.roster : undefined);
+        const tx = new Tx(this.#queries, this.#members.at(version));
         const value = await work(tx);
         this.#control.commit.run();
-        this.#members = { roster: tx.members.known, version };
+        this.#members.keep(tx, version);
         return [value, tx.touched] as const;
       } catch (error) {
         if (this.#connection.inTransaction) this.#connection.exec("ROLLBACK");

@@ -14,6 +14,9 @@ export type Topic = (typeof topics)[number];
 /** What differs between the databases. Both are typed as SQLite, whose query builders PostgreSQL's mirror. */
 export type Dialect = {
   tables: Tables;
+  migrations: { migrationsFolder: string };
+  /** Runs one statement of plain SQL. */
+  run(db: Db, statement: string): Promise<unknown>;
   /** The highest id that the table has given out, or 0. */
   lastId(db: Db, table: string): Promise<number>;
   setLastId(db: Db, table: string, id: number): Promise<void>;
@@ -22,7 +25,10 @@ export type Dialect = {
 /** What lasts from one transaction to the next. */
 export type Connection = { db: Db; dialect: Dialect; statements: Statements };
 
-type Session = Connection & { touched: Set<Topic>; roster: () => Promise<Roster> };
+type Session = Connection & { touched: Set<Topic>; roster: () => Promise<Roster>; facts: () => Facts };
+
+/** The single values that the database keeps by name. */
+type Facts = { find(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<string> };
 
 /** A group of queries. They await drizzle's builders and never call `.get()` or `.all()`, which only SQLite has. */
 export class Queries {

@@ -4,7 +4,6 @@ import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, lte, min, notInArray
 import type { Fate, Received } from "../../tasks/mail-record.ts";
 import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";
-import { FactQueries } from "./facts.ts";
 import { Each } from "./statements.ts";
 
 type Row = Tables["inbox"]["$inferSelect"];
@@ -12,14 +11,12 @@ type Row = Tables["inbox"]["$inferSelect"];
 export type Pending = Received & { blob: string; deferredAt: Date | null };
 
 export type Settlement = Pick<Row, "reason"> & { fate: Fate } & Partial<
-    Pick<Row, "from" | "subject" | "date" | "member" | "task" | "fingerprint" | "messageId">
+    Pick<Row, "discarded" | "from" | "subject" | "date" | "member" | "task" | "fingerprint" | "messageId">
   >;
 
 const HEAD = "latest fate";
 
 export class InboxQueries extends Queries {
-  readonly #facts = new FactQueries(this.session);
-
   async add(rows: Pick<Row, "blob" | "digest" | "size" | "storedBytes" | "origin" | "arrivedAt">[]): Promise<void> {
     const { inbox } = this.tables;
     if (rows.length === 0) return;
@@ -137,13 +134,13 @@ export class InboxQueries extends Queries {
 
   /** The number of the latest fate. It is kept apart, since a mail that is applied again gives its number up. */
   async head(): Promise<number> {
-    return Number((await this.#facts.find(HEAD)) ?? 0);
+    return Number((await this.session.facts().find(HEAD)) ?? 0);
   }
 
   /** Uses up the next `count` numbers of fates, and gives the last of them. */
   async skipFates(count: number): Promise<number> {
     const head = (await this.head()) + count;
-    await this.#facts.set(HEAD, `${head}`);
+    await this.session.facts().set(HEAD, `${head}`);
     return head;
   }
 

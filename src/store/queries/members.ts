@@ -6,6 +6,8 @@ import { only, Queries } from "./base.ts";
 
 export class MemberQueries extends Queries {
   #roster: Roster | undefined;
+  /** Whether this transaction has added or changed a member. */
+  changed = false;
 
   /** The roster, if it has been read and no member has changed since. */
   get known(): Roster | undefined {
@@ -38,6 +40,7 @@ export class MemberQueries extends Queries {
     const { members } = this.tables;
     this.session.touched.add("records");
     this.#roster = undefined;
+    this.changed = true;
     return only(
       await this.db
         .insert(members)
@@ -50,6 +53,7 @@ export class MemberQueries extends Queries {
     const { members } = this.tables;
     this.session.touched.add("records");
     this.#roster = undefined;
+    this.changed = true;
     await this.db.update(members).set(member).where(eq(members.id, id));
   }
 

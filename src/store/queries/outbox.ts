@@ -199,7 +199,7 @@ export class OutboxQueries extends Queries {
   async release(task: number, expiresAt: Date): Promise<void> {
     const { outbox } = this.tables;
     this.session.touched.add("outbox");
-    const waiting = and(eq(outbox.task, task), eq(outbox.state, "waiting"));
+    const waiting = and(eq(outbox.task, task), eq(outbox.state, "waiting"), eq(outbox.heldBy, "brake"));
     await this.db.update(outbox).set({ state: "queued", reason: "", expiresAt }).where(waiting);
   }
 

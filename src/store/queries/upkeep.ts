@@ -1,7 +1,8 @@
 // Queries that range over the whole list: for a restore, for retention and for metrics.
 
-import { and, count, eq, gt, inArray, isNotNull, isNull, like, lt, min, ne, notLike, or } from "drizzle-orm";
-import type { Fate, Queued, SendState } from "../../tasks/mail-record.ts";
+import { and, count, eq, gt, isNotNull, isNull, lt, min, ne } from "drizzle-orm";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import type { Fate, Hold, Queued, SendState } from "../../tasks/mail-record.ts";
 import type { Status } from "../../tasks/task.ts";
 import { only, Queries } from "./base.ts";
 
@@ -14,16 +15,16 @@ export type Census = {
 
 export class UpkeepQueries extends Queries {
   /** Makes all queued mail and webhook calls wait for an owner. */
-  async holdQueue(reason: string): Promise<void> {
+  async holdQueue(heldBy: Hold): Promise<void> {
     const { outbox } = this.tables;
     this.session.touched.add("records");
     const queued = eq(outbox.state, "queued");
-    await this.db.update(outbox).set({ state: "waiting", reason }).where(queued);
+    await this.db.update(outbox).set({ state: "waiting", heldBy }).where(queued);
   }
 
-  async countWaiting(reason: string): Promise<number> {
+  async countWaiting(heldBy: Hold): Promise<number> {
     const { outbox } = this.tables;
-    const waiting = and(eq(outbox.state, "waiting"), eq(outbox.reason, reason));
+    const waiting = and(eq(outbox.state, "waiting"), eq(outbox.heldBy, heldBy));
     return only(await this.db.select({ total: count() }).from(outbox).where(waiting)).total;
   }
 
@@ -33,23 +34,11 @@ export class UpkeepQueries extends Queries {
     await this.db.update(tasks).set({ clockAt: now }).where(isNotNull(tasks.clockAt));
   }
 
-  /** What migration 0002 does to an old list, for an old export: agents that gave a command by mail are not `plain`. */
-  async markCommandWriters(): Promise<void> {
-    const { members, activity, inbox, tasks } = this.tables;
-    const subtasks = this.db.select({ id: tasks.id }).from(tasks).where(isNotNull(tasks.parent));
-    const madeSubtask = and(eq(activity.type, "created"), inArray(activity.task, subtasks));
-    const moved = and(eq(activity.via, "mail"), or(inArray(activity.type, ["status", "progress"]), madeSubtask));
-    // That release stored only a sentence about what a mail did.
-    const obeyed = and(eq(inbox.fate, "applied"), notLike(inbox.reason, "It made %"));
-    const refused = and(eq(inbox.fate, "refused"), or(isNotNull(inbox.task), like(inbox.reason, "not_found:%")));
-    const commanded = or(
-      inArray(members.id, this.db.select({ id: activity.by }).from(activity).where(moved)),
-      inArray(members.id, this.db.select({ id: inbox.member }).from(inbox).where(or(obeyed, refused))),
-    );
-    await this.db
-      .update(members)
-      .set({ plain: false })
-      .where(and(eq(members.role, "agent"), commanded));
+  /** Runs the statements of a migration that fill its new columns, for rows that were imported without them. */
+  async backfill(migration: number): Promise<void> {
+    const { dialect } = this.session;
+    const statements = readMigrationFiles(dialect.migrations)[migration]?.sql ?? [];
+    for (const statement of statements.filter((text) => /^UPDATE /m.test(text))) await dialect.run(this.db, statement);
   }
 
   /** Mail that has a fate and whose bytes are still stored, by id. */

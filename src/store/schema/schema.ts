@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
 import type { ActivityType, Via } from "../../tasks/activity.ts";
 import type { Brief, BriefField } from "../../tasks/brief.ts";
-import type { Fate, Queued, Received, SendState } from "../../tasks/mail-record.ts";
+import type { EventCode, EventFacts } from "../../tasks/events.ts";
+import type { Fate, Hold, Queued, Received, SendState } from "../../tasks/mail-record.ts";
 import type { Member, Role } from "../../tasks/member.ts";
 import type { NoticeKind, Occasion } from "../../tasks/notice.ts";
 import type { Report } from "../../tasks/report.ts";
@@ -131,6 +132,8 @@ export function defineTables(kit: Kit) {
       material: json<Material[]>("material").notNull(),
       heldBack: flag("held_back"),
       turnOf: member("turn_of"),
+      event: text("event").$type<EventCode>(),
+      facts: json<EventFacts>("facts"),
     },
     (row) => [index("activity_task").on(row.task, row.seq), index("activity_by").on(row.by, row.at)],
   );
@@ -214,6 +217,7 @@ export function defineTables(kit: Kit) {
       /** These two are set for proven mail only, so a forgery can neither pre-empt a real mail nor join a thread. */
       fingerprint: text("fingerprint"),
       messageId: text("message_id"),
+      discarded: flag("discarded"),
     },
     (row) => [
       index("inbox_digest").on(row.digest),
@@ -250,6 +254,7 @@ export function defineTables(kit: Kit) {
       occasion: json<Occasion>("occasion").notNull(),
       answers: json<NonNullable<Queued["answers"]>>("answers"),
       copy: json<NonNullable<Queued["copy"]>>("copy"),
+      heldBy: text("held_by").$type<Hold>(),
     },
     (row) => [
       index("outbox_state").on(row.state, row.channel, row.id),

@@ -2,6 +2,7 @@
 
 import { limits } from "../../limits.ts";
 import { type Activity, type Entry, moveTypes } from "../activity.ts";
+import { shownNote } from "../events.ts";
 import { is, type Member, takesWorkFrom } from "../member.ts";
 import type { Task } from "../task.ts";
 import { cut } from "../text.ts";
@@ -19,8 +20,10 @@ export function wordsOfPass(activity: Entry[], line: Entry | undefined): Entry[]
 
 /** `shown` are the lines that the card has in full elsewhere. */
 export function conversation(task: Task, activity: Entry[], reader: Member, shown: Entry[]): Conversation {
-  const next = nextMoves(activity);
-  const worded = activity.filter((line) => matters(line, task) && mayRead(reader, line, task));
+  // A line is measured and cut as it is shown, so it is worded first.
+  const all = activity.map((line): Entry => ({ ...line, note: shownNote(line), facts: null }));
+  const next = nextMoves(all);
+  const worded = all.filter((line) => matters(line, task) && mayRead(reader, line, task));
   const said = worded.filter((line) => !shown.some(({ seq }) => seq === line.seq) && !repeats(next.get(line), line));
   // What was asked for binds the work, as does the question that it answers. A doer's other words are soon outdated.
   const binds = (line: Entry): boolean => !is(line.by, task.doer) || blocks(next.get(line) ?? line);

@@ -2,22 +2,23 @@
 
 import { limits } from "../../limits.ts";
 import type { Entry } from "../activity.ts";
+import type { Happening } from "../events.ts";
 import { canBeWoken, is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
-import { isRefused, type Refused, refuse } from "../refusal.ts";
+import { isRefused, type Refused, refuse, refuseAs } from "../refusal.ts";
 import { type Change, type Context, newTurn, sign } from "../rules/change.ts";
 import { decide } from "../rules/decide.ts";
 import { nearestPeople } from "../rules/permission.ts";
 import type { StatusChange } from "../rules/transitions.ts";
 import { type Pass, type Replied, standing, type Task } from "../task.ts";
-import { cut, quoted } from "../text.ts";
+import { cut } from "../text.ts";
 
 /** Each pass is a move that the member could have asked for, so every rule on such moves holds for it. */
 const passes = {
-  question: { status: "blocked", reason: "question", deed: "has a question, or cannot go on" },
-  answered: { status: "need_review", reason: "answered", deed: "answered. Intray has not judged the work" },
-  back: { status: "in_progress", reason: null, deed: "answered, so the task goes back. Intray has judged nothing" },
-} as const satisfies Record<Pass, Pick<StatusChange, "status"> & Pick<Task, "reason"> & { deed: string }>;
+  question: { status: "blocked", reason: "question" },
+  answered: { status: "need_review", reason: "answered" },
+  back: { status: "in_progress", reason: null },
+} as const satisfies Record<Pass, Pick<StatusChange, "status"> & Pick<Task, "reason">>;
 
 /** The task after such a reply. With no `passAt` the turn stays. A holder that has replied needs no reminder. */
 export function withReply(task: Task, replied: Replied, passAt: Date | null): Task {
@@ -35,7 +36,7 @@ export function afterPass(task: Task, member: Member, pass: Pass, context: Conte
   const { status, reason } = passes[pass];
   const decision = decide(task, member, { status, note: "Its own words" }, context);
   if (isRefused(decision)) return decision;
-  if ("unchanged" in decision) return refuse("invalid_move", `${standing(task)} already.`);
+  if ("unchanged" in decision) return refuseAs(standing(task), "invalid_move", " already.");
   return { ...decision.task, reason };
 }
 
@@ -55,15 +56,15 @@ export function passTurn(task: Task, member: Member, pass: Pass, said: Entry[], 
     provisional: pass !== "back",
     turnsPassed: task.turnsPassed + 1,
   };
-  const lead = person
-    ? `${member.name} answered. The task has gone back and forth ${task.turnsPassed} times, so it goes to a person.`
-    : `${member.name} ${passes[pass].deed}.`;
+  const happening: Happening = person
+    ? { event: "brought_in", facts: { member: member.name, times: task.turnsPassed } }
+    : { event: "turn_passed", facts: { member: member.name, to: pass } };
   const note = cut(
-    [lead, ...said.map((line) => quoted(line.note)), quoted(task.replied?.word ?? "")].filter(Boolean).join("\n"),
+    [...said.map((line) => line.note), task.replied?.word].filter(Boolean).join("\n"),
     limits.noteLength,
   );
   const files = said.flatMap((line) => line.files);
-  const line = { type: "status", by: null, turnOf: member, note, files } as const;
+  const line = { type: "status", by: null, turnOf: member, note, files, ...happening } as const;
   return sign(task, after, line, [{ to: after.assignedTo, kind: "card" }], context);
 }
 
@@ -76,7 +77,7 @@ export function isBroughtIn(task: Task, line: Entry | undefined, reader: Member)
 
 /** The members or their options changed in the quiet time, so the pass is refused after all. */
 export function turnStays(task: Task, member: Member, refused: Refused, context: Context): Change {
-  const note = `The turn of ${member.name} did not pass. ${refused.refused.detail}`;
+  const stays: Happening = { event: "turn_stays", facts: { member: member.name }, note: refused.refused.detail };
   const tell: Notice[] = [{ to: member, kind: "refusal", refusal: refused.refused }];
-  return sign(task, { ...task, passAt: null }, { type: "note", by: null, note }, tell, context);
+  return sign(task, { ...task, passAt: null }, { type: "note", by: null, ...stays }, tell, context);
 }

@@ -1,6 +1,6 @@
 import type { Words } from "../activity.ts";
 import { distinct, is, isPerson, type Member } from "../member.ts";
-import { refuse } from "../refusal.ts";
+import { refuse, refuseAs } from "../refusal.ts";
 import { awaitsApproval, standing, type Task, type Verdict } from "../task.ts";
 import { type Context, type Decision, newTurn, sign } from "./change.ts";
 
@@ -13,7 +13,7 @@ export function rule(task: Task, actor: Member, decision: Verdict, words: Words,
     const decided = last
       ? ` ${last.by.name} ${last.decision === "approve" ? "approved" : "denied"} the last request.`
       : "";
-    return refuse("invalid_move", `${standing(task, actor)}, and no approval is open.${decided}`);
+    return refuseAs(standing(task, actor), "invalid_move", `, and no approval is open.${decided}`);
   }
   const rulings = [
     ...task.rulings,

@@ -14,12 +14,12 @@ export type Change = { task: Task; activity: Activity; tell: Notice[] };
 export type Decision = Change | { unchanged: Task } | Refused;
 
 type Signing = { type: ActivityType; by: Member | null } & Words & Partial<Pick<Activity, Flag>>;
-type Flag = "material" | "decision" | "handsOn" | "forSelf" | "heldBack" | "turnOf";
+type Flag = "event" | "facts" | "material" | "decision" | "handsOn" | "forSelf" | "heldBack" | "turnOf";
 
 /** Every change to a task is made here, so none goes without its signed line. */
 export function sign(before: Task, after: Task, line: Signing, tell: Notice[], { now, via }: Context): Change {
   const { type, by, note = "", report = null, files = [], decision = null, handsOn = false, forSelf = false } = line;
-  const { material = [], heldBack = false, turnOf = null } = line;
+  const { event = null, facts = null, material = [], heldBack = false, turnOf = null } = line;
   const anotherActs = by !== null && !is(by, after.doer) && type !== "automatic" && type !== "subtask";
   const worksOnIt = [before.assignedTo, before.doer, after.doer].some((member) => is(member, by));
   const known = new Set(after.files.map((file) => file.id));
@@ -35,7 +35,11 @@ export function sign(before: Task, after: Task, line: Signing, tell: Notice[], {
   const { status, reason, assignedTo } = task;
   const takenFrom = is(before.assignedTo, assignedTo) ? null : before.assignedTo;
   const activity = { type, by, at: now, via, status, reason, assignedTo, takenFrom, note, report, files };
-  return { task, activity: { material, decision, handsOn, forSelf, heldBack, turnOf, ...activity }, tell };
+  return {
+    task,
+    activity: { event, facts, material, decision, handsOn, forSelf, heldBack, turnOf, ...activity },
+    tell,
+  };
 }
 
 /** Starts the turn of whoever holds the task after a move by `by`. */

@@ -2,7 +2,7 @@
 
 import { answers } from "../answers.ts";
 import { is, type Member } from "../member.ts";
-import { type Refused, refuse } from "../refusal.ts";
+import { type Refused, refuse, refuseAs } from "../refusal.ts";
 import { awaitsApproval, isReturned, mayStepIn, standing, type Task, type Verdict } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import type { StatusInput } from "../wire/inputs.ts";
@@ -68,7 +68,7 @@ function changes({ task, sender, member }: Said): Meaning | Refused {
   if (isReturned(task) || repeats) {
     return { ...answers.changes.means, assignTo: member };
   }
-  return refuse("invalid_move", `${standing(task, sender)}, so there is nothing to hand back.`);
+  return refuseAs(standing(task, sender), "invalid_move", ", so there is nothing to hand back.");
 }
 
 function close(said: Said): Meaning | Refused {

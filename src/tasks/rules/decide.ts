@@ -1,7 +1,7 @@
 import { saysSomething } from "../activity.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
-import { isRefused, type Refused, refuse } from "../refusal.ts";
+import { isRefused, type Refused, refuse, refuseAs } from "../refusal.ts";
 import { awaitsApproval, isFree, mayStepIn, standing, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import { type Change, type Context, type Decision, newTurn, renewed, sign } from "./change.ts";
@@ -35,9 +35,10 @@ function decideOn(task: Task, actor: Member, asked: StatusChange, context: Conte
   const revises = revisesRequest(attempt);
   if (!revises && alreadyHolds(attempt)) return { unchanged: task };
   if (!revises && awaitsApproval(task) && change.reason !== "cancelled") {
-    return refuse(
+    return refuseAs(
+      standing(task, actor),
       "approval_pending",
-      `${standing(task, actor)}. It moves on only when a person approves or denies that.`,
+      ". It moves on only when a person approves or denies that.",
     );
   }
   const move = findMove(attempt);
@@ -127,6 +128,7 @@ function apply({ task, actor, change, context }: Attempt, move: Move): Change {
   const after = newTurn(task, { ...moved, rulings, reviewer: reviewerAfter(task, moved) }, actor, context.now);
   const line = {
     type: "status",
+    event: move.name,
     by: actor,
     ...wordsOf(change),
     decision: denied ? "deny" : null,

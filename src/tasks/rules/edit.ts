@@ -29,7 +29,7 @@ export function edit(task: Task, actor: Member, next: Edit, context: Context): D
   }
   const listeners = task.status === "done" ? [] : distinct([task.assignedTo], actor);
   const tell = listeners.map((to) => ({ to, kind: "edit" }) as const);
-  return sign(task, after, { type: "edit", by: actor, note: `Changed ${changed.join(", ")}.` }, tell, context);
+  return sign(task, after, { type: "edit", by: actor, event: "edited", facts: { fields: changed } }, tell, context);
 }
 
 function changedFields(task: Task, next: Edit): string[] {

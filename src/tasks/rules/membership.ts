@@ -1,7 +1,8 @@
 // The rules on a member's options, and what becomes of its tasks when it is removed or stops being a person.
 
-import { reaches } from "../../rfc/address.ts";
-import { distinct, is, isPerson, type Member } from "../member.ts";
+import { isSameAddress, reaches } from "../../rfc/address.ts";
+import type { Happening } from "../events.ts";
+import { distinct, is, isOwner, isPerson, type Member } from "../member.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
 import type { Roster } from "../roster.ts";
 import { awaitsApproval, type Task } from "../task.ts";
@@ -57,13 +58,13 @@ export function withOptions(
     plain: input.plain === undefined ? member.plain : input.plain,
     atOnce: input.atOnce === undefined ? member.atOnce : input.atOnce,
   };
-  return clash(changed, roster) ?? (changed.role === "owner" ? null : checkNotLastOwner(member, roster)) ?? changed;
+  return clash(changed, roster) ?? (isOwner(changed) ? null : checkNotLastOwner(member, roster)) ?? changed;
 }
 
 function clash(member: Member, roster: Roster): Refused | null {
   for (const other of roster.connected.filter((other) => !is(other, member))) {
     if (other.name === member.name) return refuse("invalid", `name: there is already a member called ${member.name}.`);
-    const shared = member.emails.find((address) => other.emails.includes(address));
+    const shared = member.emails.find((address) => other.emails.some((theirs) => isSameAddress(address, theirs)));
     if (shared)
       return refuse("invalid", `emails: ${shared} belongs to ${other.name}, and a mail can have only one sender.`);
   }
@@ -85,10 +86,11 @@ export function afterRemoval(task: Task, gone: Member, heir: Member, by: Member 
   const cleared: Task = { ...task, askedBy, doer, watchers: distinct(task.watchers, gone) };
   const placed = place(task, cleared, gone, context);
   const after = { ...placed, reviewer: reviewerAfter(task, placed) };
-  const withdrawn = awaitsApproval(task) && !awaitsApproval(after) ? " The request for approval is withdrawn." : "";
-  const note = `${gone.name} was removed.${withdrawn}`;
-  if (placed === cleared || task.status === "done") return sign(task, after, { type: "edit", by, note }, [], context);
-  return moveTo(task, after, by, note, context);
+  const withdrawn = awaitsApproval(task) && !awaitsApproval(after);
+  const removal: Happening = { event: "removed", facts: { member: gone.name, withdrawn } };
+  if (placed === cleared || task.status === "done")
+    return sign(task, after, { type: "edit", by, ...removal }, [], context);
+  return moveTo(task, after, by, removal, context);
 }
 
 function place(before: Task, task: Task, gone: Member, context: Context): Task {
@@ -108,7 +110,8 @@ function place(before: Task, task: Task, gone: Member, context: Context): Task {
 /** Only a person can decide an approval, so it moves on when its holder stops being one. */
 export function afterDemotion(task: Task, by: Member | null, context: Context): Change | null {
   if (!awaitsApproval(task) || isPerson(task.assignedTo)) return null;
-  return moveTo(task, withNextPerson(task, context), by, `${task.assignedTo.name} can no longer approve.`, context);
+  const demotion: Happening = { event: "demoted", facts: { member: task.assignedTo.name } };
+  return moveTo(task, withNextPerson(task, context), by, demotion, context);
 }
 
 function withNextPerson(task: Task, context: Context): Task {
@@ -117,8 +120,8 @@ function withNextPerson(task: Task, context: Context): Task {
   return { ...task, assignedTo: task.askedBy, reason: null, request: null };
 }
 
-function moveTo(before: Task, moved: Task, by: Member | null, note: string, context: Context): Change {
+function moveTo(before: Task, moved: Task, by: Member | null, cause: Happening, context: Context): Change {
   // The gateway made the move, whoever caused it, so even that member gets the card.
   const after = newTurn(before, moved, null, context.now);
-  return sign(before, after, { type: "status", by, note }, [{ to: after.assignedTo, kind: "card" }], context);
+  return sign(before, after, { type: "status", by, ...cause }, [{ to: after.assignedTo, kind: "card" }], context);
 }

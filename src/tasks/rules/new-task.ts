@@ -1,7 +1,7 @@
 import { limits } from "../../limits.ts";
 import type { Brief } from "../brief.ts";
 import { distinct, is, type Member } from "../member.ts";
-import { type Refused, refuse } from "../refusal.ts";
+import { type Refused, refuse, refuseAs } from "../refusal.ts";
 import { type FileRef, type Material, standing, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import { type Change, type Context, newTurn, sign } from "./change.ts";
@@ -78,7 +78,7 @@ function checkParent(parent: Task, asker: Member, depth: number): Refused | null
       `Only the holder, doer or asker of ${taskId(parent.id)}, or a person, can add a subtask to it.`,
     );
   }
-  if (parent.status === "done") return refuse("invalid", `${standing(parent)}, so it takes no more subtasks.`);
+  if (parent.status === "done") return refuseAs(standing(parent), "invalid", ", so it takes no more subtasks.");
   if (depth > limits.subtaskDepth) return refuse("invalid", `Subtasks nest at most ${limits.subtaskDepth} deep.`);
   return null;
 }

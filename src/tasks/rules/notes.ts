@@ -1,9 +1,7 @@
-import { limits } from "../../limits.ts";
 import type { Words } from "../activity.ts";
+import type { Happening } from "../events.ts";
 import { distinct, is, type Member, takesWorkFrom } from "../member.ts";
 import type { Material, Task } from "../task.ts";
-import { taskId } from "../task-id.ts";
-import { cut, quoted } from "../text.ts";
 import { type Change, type Context, renewed, sign } from "./change.ts";
 import { toldOfNote } from "./who-is-told.ts";
 
@@ -29,35 +27,26 @@ export function addAutomaticNote(task: Task, author: Member, { note, files }: Wo
 }
 
 /** A reply that may be about another task is kept in the activity alone. Only a lapse puts its words and files on a card. */
-export function noteMisplaced(task: Task, author: Member, ids: string, words: Words, context: Context): Change {
-  const lead = `A reply from ${author.name} could be about ${ids}, so it moved nothing.`;
-  const note = cut(`${lead}\n${quoted(words.note ?? "")}`.trim(), limits.noteLength);
-  const change = sign(task, task, { type: "note", by: null, note, heldBack: true }, [], context);
+export function noteMisplaced(task: Task, author: Member, tasks: number[], words: Words, context: Context): Change {
+  const doubt: Happening = { event: "misplaced", facts: { member: author.name, tasks }, note: words.note };
+  const change = sign(task, task, { type: "note", by: null, heldBack: true, ...doubt }, [], context);
   return { ...change, activity: { ...change.activity, files: words.files ?? [] } };
 }
 
 /** The end of a subtask is recorded on its parent, whose holder is told. */
 export function noteSubtaskEnd(parent: Task, ending: Change, context: Context): Change {
   const { task, activity } = ending;
-  const end = task.reason === "cancelled" ? "was cancelled" : "is done";
   const holder = parent.assignedTo;
   const welcome = is(holder, task.askedBy) || !activity.by || takesWorkFrom(holder, activity.by);
-  const note = [`Subtask ${taskId(task.id)} (${task.title}) ${end}.`, welcome && activity.note]
-    .filter(Boolean)
-    .join("\n");
+  const facts = { task: task.id, title: task.title, cancelled: task.reason === "cancelled" };
+  const end: Happening = { event: "subtask_ended", facts, note: welcome ? activity.note : "" };
   const listeners = parent.status === "done" ? [] : distinct([holder], activity.by);
   const tell = listeners.map((to) => ({ to, kind: "subtask" }) as const);
-  return sign(parent, parent, { type: "subtask", by: activity.by, note }, tell, context);
+  return sign(parent, parent, { type: "subtask", by: activity.by, ...end }, tell, context);
 }
 
 /** It is a line in the activity too, so that members who check over HTTP hear of it. */
 export function duePassed(task: Task, context: Context): Change {
   const tell = distinct([task.assignedTo, task.askedBy]).map((to) => ({ to, kind: "due" }) as const);
-  return sign(
-    task,
-    { ...task, dueAt: null },
-    { type: "note", by: null, note: "The due date has passed." },
-    tell,
-    context,
-  );
+  return sign(task, { ...task, dueAt: null }, { type: "note", by: null, event: "due", facts: {} }, tell, context);
 }

@@ -1,5 +1,5 @@
 import type { Entry } from "../activity.ts";
-import { is, type Member } from "../member.ts";
+import { is, isAgent, type Member } from "../member.ts";
 
 /** What a mail's sender had seen: the task as of the mail it answers, or else as of its own Date. */
 export type Seen = { seq: number } | { date: Date };
@@ -32,7 +32,7 @@ export function cameBack(activity: Entry[], sender: Member, seen: Seen): boolean
  */
 export function askedSince(activity: Entry[], seen: Seen): boolean {
   const changesRequest = ({ reason, type, by }: Entry, at: number): boolean => {
-    const byAgent = by?.role === "agent" && (type === "status" || type === "edit");
+    const byAgent = by !== null && isAgent(by) && (type === "status" || type === "edit");
     return reason === "approval" && (byAgent || activity[at - 1]?.reason !== "approval");
   };
   const request = activity.findLast(changesRequest);

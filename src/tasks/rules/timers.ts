@@ -1,6 +1,8 @@
 // When a holder's time runs out, and where the task then goes.
 
 import { limits } from "../../limits.ts";
+import type { Happening } from "../events.ts";
+import { shownNote } from "../events.ts";
 import { canBeWoken, distinct, is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
 import { awaitsApproval, isFree, type Task } from "../task.ts";
@@ -34,21 +36,24 @@ export function runOut(task: Task, { lapse, reminder, warning }: Cutoffs): keyof
   return null;
 }
 
-/** Null is a holder that did reply, in words that gave no status. */
-type Why = "silent" | "undeliverable" | null;
+/** Why a task can lapse, and the reason that it is then blocked for. A holder that did reply is not called silent. */
+const reasonOfLapse = { silent: "silent", undelivered: "undeliverable", unclear: null } as const;
 
-/** Takes a task from a holder whose time has run out. One that has answered is not called silent. */
+type Cause = Extract<Happening, { event: keyof typeof reasonOfLapse }>;
+type Why = (typeof reasonOfLapse)[Cause["event"]];
+
+/** Takes a task from a holder whose time has run out. */
 export function timeOut(task: Task, context: Context): Change {
-  const { name, id } = task.assignedTo;
-  if (task.replied?.by === id && task.replied.pass) {
-    return lapse(task, null, `${name} replied, but did not say in time whether the work is done.`, context);
-  }
-  const what = task.status === "in_progress" || task.replied ? "word" : "answer";
-  return lapse(task, "silent", `${name} gave no ${task.replied ? "further " : ""}${what} in time.`, context);
+  const { name: member, id } = task.assignedTo;
+  if (task.replied?.by === id && task.replied.pass)
+    return lapse(task, { event: "unclear", facts: { member } }, context);
+  const awaited = task.replied ? "further word" : task.status === "in_progress" ? "word" : "answer";
+  return lapse(task, { event: "silent", facts: { member, awaited } }, context);
 }
 
-/** Takes a task from its holder. `note` says what happened. */
-export function lapse(task: Task, reason: Why, note: string, context: Context): Change {
+/** Takes a task from its holder. */
+export function lapse(task: Task, cause: Cause, context: Context): Change {
+  const reason = reasonOfLapse[cause.event];
   const holder = task.assignedTo;
   const passedOver = [...task.passedOver, holder.id];
   // An asker that is an agent may hand the task back after every lapse, so in the end a person gets it.
@@ -57,7 +62,7 @@ export function lapse(task: Task, reason: Why, note: string, context: Context): 
     (member) => !passedOver.includes(member.id) && (!endless || isPerson(member)),
   );
   const moved = awaitsApproval(task) ? null : passOn(task, reason, others);
-  if (!moved) return stay(task, note, context);
+  if (!moved) return stay(task, cause, context);
   const after = newTurn(
     task,
     { ...moved, passedOver, turnsPassed: task.turnsPassed + 1, reviewer: reviewerAfter(task, moved) },
@@ -66,7 +71,7 @@ export function lapse(task: Task, reason: Why, note: string, context: Context): 
   );
   const tell: Notice[] = [{ to: after.assignedTo, kind: "card" }];
   if (reason !== "undeliverable" && !is(holder, after.assignedTo)) tell.push({ to: holder, kind: "lapsed" });
-  return sign(task, after, { type: "status", by: null, note }, tell, context);
+  return sign(task, after, { type: "status", by: null, ...cause }, tell, context);
 }
 
 function passOn(task: Task, reason: Why, others: Member[]): Task | null {
@@ -82,9 +87,11 @@ function passOn(task: Task, reason: Why, others: Member[]): Task | null {
 }
 
 /** An open approval is moved by no timer or bounce, and a task with nobody left to go to stays too. */
-function stay(task: Task, note: string, context: Context): Change {
+function stay(task: Task, cause: Cause, context: Context): Change {
   const holder = task.assignedTo;
   const [other] = awaitsApproval(task) ? distinct([...context.roster.owners, task.askedBy, task.doer], holder) : [];
-  const tell: Notice[] = other ? [{ to: other, kind: "unreachable", member: holder.name, words: note }] : [];
-  return sign(task, { ...task, clockAt: null }, { type: "note", by: null, note }, tell, context);
+  const tell: Notice[] = other
+    ? [{ to: other, kind: "unreachable", member: holder.name, words: shownNote(cause) }]
+    : [];
+  return sign(task, { ...task, clockAt: null }, { type: "note", by: null, ...cause }, tell, context);
 }

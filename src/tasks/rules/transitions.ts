@@ -1,8 +1,9 @@
 // The transition table. The first row that matches applies.
 
 import type { Words } from "../activity.ts";
+import type { MoveName } from "../events.ts";
 import { is, isPerson, type Member } from "../member.ts";
-import { type Refused, refuse } from "../refusal.ts";
+import { type Refused, refuse, refuseAs } from "../refusal.ts";
 import { type GivenReason, isFree, mayStepIn, type Status, standing, statuses, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import type { Context } from "./change.ts";
@@ -13,7 +14,7 @@ export type StatusChange = Words & { status: Status; reason?: GivenReason; assig
 export type Attempt = { task: Task; actor: Member; change: StatusChange; context: Context };
 
 export type Move = {
-  name: "claim" | "progress" | "answer" | "hand_back" | "hand_on" | "close";
+  name: MoveName;
   sets: Partial<Task> & Pick<Task, "status" | "assignedTo">;
   /** What the note must say, if the move needs one. */
   note?: string;
@@ -70,20 +71,21 @@ export function findMove(attempt: Attempt): Move | Refused {
 }
 
 function noRow({ task, actor, change }: Attempt, othersMay: boolean): Refused {
-  const now = standing(task, actor);
+  const stands = standing(task, actor);
   if (change.reason === "cancelled") {
-    return refuse("forbidden", `${now}. Only ${task.askedBy.name}, who asked for it, or a person can cancel it.`);
+    return refuseAs(stands, "forbidden", `. Only ${task.askedBy.name}, who asked for it, or a person can cancel it.`);
   }
   if (task.status === "in_progress" && change.status === "in_progress") {
     return refuse("taken", `${task.assignedTo.name} has already taken ${taskId(task.id)}.`);
   }
   if (task.status !== "done" && !holder(task, actor)) {
-    return refuse("not_holder", `${now}, so it is not yours to ${othersMay ? "change" : "answer"} now.`);
+    return refuseAs(stands, "not_holder", `, so it is not yours to ${othersMay ? "change" : "answer"} now.`);
   }
   const lacksName = change.status === "open" && task.status !== "done";
-  return refuse(
+  return refuseAs(
+    stands,
     "invalid_move",
-    lacksName ? `${now}. Name the member who should get it.` : `${now}, so that does not apply.`,
+    lacksName ? ". Name the member who should get it." : ", so that does not apply.",
   );
 }
 
@@ -105,7 +107,7 @@ function claim(attempt: Attempt): Move {
   const { task, actor } = attempt;
   const readBack = task.brief.readBack && task.status === "open";
   return {
-    name: "claim",
+    name: "claimed",
     sets: { status: "in_progress", assignedTo: actor, ...taking(attempt) },
     note: readBack ? unlessAsker(attempt, "your plan, since the brief asks for it to be read back") : undefined,
   };
@@ -117,7 +119,7 @@ function progress({ actor }: Attempt): Move {
 
 function finish(attempt: Attempt): Move {
   const sets = { status: "done", assignedTo: attempt.actor, ...taking(attempt) } as const;
-  return { name: "answer", sets, note: unlessAsker(attempt, "what you did") };
+  return { name: "closed", sets, note: unlessAsker(attempt, "what you did") };
 }
 
 function sendForReview(attempt: Attempt): Move | Refused {
@@ -132,7 +134,7 @@ function sendForReview(attempt: Attempt): Move | Refused {
     );
   }
   return {
-    name: "answer",
+    name: "review_asked",
     sets: { status: "need_review", assignedTo: reviewer, ...taking(attempt) },
     note: unlessAsker(attempt, "what you did and what to check"),
     gives: is(reviewer, earlier) ? undefined : change.assignTo,
@@ -145,7 +147,7 @@ function block(attempt: Attempt): Move | Refused {
   const declined = change.reason === "declined";
   const worker = declined ? { doer: null, takenFree: false } : taking(attempt);
   return {
-    name: "answer",
+    name: declined ? "declined" : "blocked",
     sets: { status: "blocked", reason: change.reason, assignedTo: task.askedBy, ...worker },
     note: unlessAsker(attempt, declined ? "why you decline" : "what you need"),
   };
@@ -157,7 +159,7 @@ function askApproval(attempt: Attempt): Move | Refused {
   if (!person) return refuse("invalid_move", "No person is connected who could approve this. Do not go ahead.");
   const request = change.note || change.report?.next || "See the report or the files that came with the request.";
   return {
-    name: "answer",
+    name: "approval_asked",
     sets: { status: "blocked", reason: "approval", request, assignedTo: person, ...taking(attempt) },
     note: "what you want to do",
   };
@@ -165,13 +167,13 @@ function askApproval(attempt: Attempt): Move | Refused {
 
 function close(attempt: Attempt): Move | Refused {
   const { task, actor, change } = attempt;
-  if (task.reason === "cancelled") return refuse("invalid_move", `${standing(task, actor)}. Reopen it first.`);
+  if (task.reason === "cancelled") return refuseAs(standing(task, actor), "invalid_move", ". Reopen it first.");
   const inReview = task.status === "need_review" && !change.reason;
   if (inReview && doer(task, actor)) {
-    return refuse("not_holder", `${standing(task, actor)}. You did the work, so you cannot pass it yourself.`);
+    return refuseAs(standing(task, actor), "not_holder", ". You did the work, so you cannot pass it yourself.");
   }
   return {
-    name: "close",
+    name: change.reason ? "cancelled" : inReview ? "accepted" : "closed",
     sets: { status: "done", reason: change.reason, assignedTo: task.doer ?? task.assignedTo },
     note: inReview && holder(task, actor) ? undefined : unlessAsker(attempt, "why you end it"),
   };
@@ -182,7 +184,7 @@ function handBack({ task, actor, change }: Attempt): Move | Refused {
   if (!worker)
     return refuse("invalid_move", `${taskId(task.id)} has nobody to go back to. Name the member who should get it.`);
   return {
-    name: is(worker, actor) ? "claim" : "hand_back",
+    name: is(worker, actor) ? "claimed" : "handed_back",
     sets: { status: "in_progress", ...givenTo(worker) },
     note: "what should happen next",
     gives: worker,
@@ -202,7 +204,7 @@ function stepAside(attempt: Attempt): Move | Refused {
     return refuse("invalid_move", `The review of ${taskId(task.id)} is yours. Hand it back, or name another reviewer.`);
   }
   return {
-    name: "hand_on",
+    name: "review_asked",
     sets: { status: "need_review", assignedTo: reviewer },
     note: unlessAsker(attempt, "why you step aside"),
     gives: change.assignTo,
@@ -212,7 +214,8 @@ function stepAside(attempt: Attempt): Move | Refused {
 function reassign({ task, change }: Attempt): Move {
   const next = change.assignTo ?? task.doer ?? task.askedBy;
   const free = is(next, task.askedBy);
-  return { name: "hand_on", sets: { status: "open", ...givenTo(next), ...(free && { doer: null }) }, gives: next };
+  const name = task.status === "done" ? "reopened" : "handed_on";
+  return { name, sets: { status: "open", ...givenTo(next), ...(free && { doer: null }) }, gives: next };
 }
 
 function handOn(attempt: Attempt): Move {

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { activityTypes, doors } from "../activity.ts";
 import { briefFieldSchema, briefSchema } from "../brief.ts";
-import { fates, sendStates } from "../mail-record.ts";
+import { fates, holds, sendStates } from "../mail-record.ts";
 import { roles } from "../member.ts";
 import { reportSchema } from "../report.ts";
 import { reasons, statuses, verdicts } from "../task.ts";
@@ -153,6 +153,7 @@ export const queuedView = z
     kind: z.string(),
     webhook: z.literal(true).optional().describe("A call of the member's webhook, and not a mail"),
     state: z.enum(sendStates),
+    heldBy: z.enum(holds).optional().describe("What holds a mail that is `waiting`"),
     reason: z.string().optional(),
     task: z.string().optional(),
     subject: z.string().optional(),

@@ -1,0 +1,32 @@
+// Which lines of a task's activity are its result.
+
+import type { FileRef } from "./task.ts";
+import type { ActivityView, TaskView } from "./wire/outputs.ts";
+
+export type Result = {
+  /** The line in which the doer delivered the latest work, and its notes since. Empty until it has delivered. */
+  answer: ActivityView[];
+  /** The line that ended the task, if that is another one, such as a reviewer's. */
+  closing?: ActivityView;
+  /** The files that others than the asker added, and those of the lines above. */
+  files: FileRef[];
+};
+
+export function resultOf(task: TaskView): Result {
+  const delivers = ({ status, reason }: Pick<ActivityView, "status" | "reason">): boolean =>
+    status === "need_review" || (status === "done" && !reason);
+  const isDoersNote = ({ type, by }: ActivityView): boolean => type === "note" && by === task.doer;
+  const moves = task.activity.filter((line) => line.status);
+  const latestWork = moves.slice(moves.findLastIndex((line) => !delivers(line)) + 1);
+  const delivery = latestWork.find((line) => (line.turnOf ?? line.by) === task.doer);
+  // Where the gateway passed the turn, the answer is in the doer's notes since the move before.
+  const since = delivery?.turnOf && task.activity.indexOf(moves[moves.indexOf(delivery) - 1] ?? delivery);
+  const result = typeof since === "number" ? task.activity.slice(since).find(isDoersNote) : delivery;
+  // "Sorry, the link is…" comes as a note after the answer, and is part of it.
+  const later = result ? task.activity.slice(task.activity.indexOf(result) + 1) : [];
+  const corrections = later.filter(isDoersNote);
+  const closing = task.status === "done" && moves.at(-1) !== result ? moves.at(-1) : undefined;
+  const answers = task.activity.filter((line) => line.by !== task.askedBy || line === result || line === closing);
+  const files = new Map(answers.flatMap((line) => line.files ?? []).map((file) => [file.id, file]));
+  return { answer: result ? [result, ...corrections] : [], closing, files: [...files.values()] };
+}
