@@ -36,17 +36,25 @@ test("no text makes a reader throw", () => {
 });
 
 test("no text commands from inside a member's words, material or a quote", () => {
+  let commanding = 0;
   const read = (body: string, mark: string): void => {
+    if (readCommands(body).length > 0) commanding++;
     expect(readCommands(mark + body.replaceAll("\n", `\n${mark}`))).toEqual([]);
   };
-  fc.assert(fc.property(text, fc.constantFrom("» ", "| ", "> "), read), runs);
+  fc.assert(fc.property(text, fc.constantFrom("» ", "| ", "> "), read), { ...runs, numRuns: 2000 });
+  expect(commanding, "texts that would command if they were not marked").toBeGreaterThan(30);
 });
 
 test("a sentence before or after a command is never lost", () => {
-  const read = (body: string): void => {
-    const notes = readCommands(`First we asked Jo.\n${body}\nThen we went home.`).map((command) => command.note);
+  let commanding = 0;
+  const read = (before: string, command: string, after: string): void => {
+    const mail = ["First we asked Jo.", before, command, after, "Then we went home."].join("\n");
+    const notes = readCommands(mail).map(({ note }) => note);
     if (notes.length === 0) return;
+    commanding++;
     expect(notes.join("\n")).toMatch(/First we asked Jo\.[\s\S]*Then we went home\./);
   };
-  fc.assert(fc.property(text, read), runs);
+  const command = fc.constantFrom("", "done T-9", "Status: blocked", "review T-9: see below");
+  fc.assert(fc.property(text, command, text, read), runs);
+  expect(commanding, "mails that had a command").toBeGreaterThan(300);
 });

@@ -74,6 +74,7 @@ function mutate(mail: string, random: Random): string {
 test("mutated mail is always read, with no NUL and no command from a forward", {
   timeout: 60_000 + RUNS * 50,
 }, async () => {
+  let mute = 0;
   for (let seed = FIRST_SEED; seed < FIRST_SEED + RUNS; seed++) {
     const random = seeded(seed);
     let mail = samples[random(samples.length)] ?? "";
@@ -84,6 +85,9 @@ test("mutated mail is always read, with no NUL and no command from a forward", {
     const strings = JSON.stringify([structuredClone(reading), seed % 10 === 0 && (await sourceText(raw))]);
     expect(strings.replaceAll("\\\\", ""), `seed ${seed}`).not.toContain("\\u0000");
     if ("overLimit" in reading) continue;
-    if (reading.forwarded || reading.kind !== "message") expect(reading.commands, `seed ${seed}`).toEqual([]);
+    if (!reading.forwarded && reading.kind === "message") continue;
+    mute++;
+    expect(reading.commands, `seed ${seed}`).toEqual([]);
   }
+  expect(mute, "forwards and automatic mails").toBeGreaterThanOrEqual(Math.floor(RUNS / 10));
 });

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { readCommands } from "../../src/mail/read/commands/read-commands.ts";
 import { goesOnToDoubt, readAgentGist } from "../../src/mail/read/gist/agent.ts";
-import { languages } from "../../src/mail/read/gist/languages.ts";
 import { goesOnToHedge, readPersonGist } from "../../src/mail/read/gist/person.ts";
-import { languages as quoted } from "../../src/mail/read/languages/vocabulary.ts";
+import { languages, languages } from "../../src/mail/read/languages/vocabulary.ts";
 
 const ofPerson = (text, shown = "") =>
   readPersonGist({ text, forwarded: null }, false, {
@@ -152,13 +151,13 @@ test("a verb from the request with its pronoun answers it, and no other does", (
 });
 
 test("each language whose quotes are read has a yes, a no, praise and a cancel, which mean that and nothing else", () => {
-  expect(Object.keys(languages)).toHaveLength(quoted.length);
+  expect(languages.length).toBeGreaterThanOrEqual(38);
   const gists = { yes: "yes", goAhead: "go_ahead", praise: "praise", no: "no", cancelTask: "cancel_task" };
-  for (const [name, words] of Object.entries(languages)) {
+  for (const { replies: words } of languages) {
     for (const [field, gist] of Object.entries(gists)) {
       const phrases = words[field].split("|").map((phrase) => phrase.trim());
       const read = phrases.filter((phrase) => phrase !== "tak").map((phrase) => [phrase, ofPerson(phrase)]);
-      expect(read, name).toEqual(read.map(([phrase]) => [phrase, gist]));
+      expect(read).toEqual(read.map(([phrase]) => [phrase, gist]));
     }
   }
 });

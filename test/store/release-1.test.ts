@@ -82,6 +82,17 @@ describe.each([
     expect((await fates()).filter((fate) => fate === "held")).toHaveLength(1);
   });
 
+  test("has a code on each old line", async () => {
+    const { gateway } = await reopen();
+    const events = await gateway.store.read(async (tx) => {
+      const all = [];
+      for (let id = 1; id <= 9; id++)
+        all.push((await tx.activity.of(id)).flatMap(({ event }) => event ?? []).join(" "));
+      return all;
+    });
+    expect(events).toEqual([]);
+  });
+
   test("sends the card that was queued, and nothing a second time", async () => {
     const { grok, servers } = await reopen();
     const queued = await grok.nextCard({ id: "T-9" });

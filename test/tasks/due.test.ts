@@ -107,9 +107,13 @@ describe.each(zones)("in a process that runs in %s", (zone) => {
 test("any text gives a UTC instant or nothing", () => {
   const words = "in 2 9999 hours weeks friday 15 jan 2027 0001 25/01/2027 17:00 5pm utc +02:00 - at eod".split(" ");
   const phrase = fc.array(fc.constantFrom(...words), { maxLength: 5 }).map((each) => each.join(" "));
+  let instants = 0;
   const property = fc.property(fc.oneof(phrase, fc.string({ unit: "binary" })), fc.date(), (text, now) => {
     const due = dueOf(text, now);
-    if (due !== undefined) expect(due).toMatch(/^\d{4}-\d\d-\d\dT[\d:.]{12}Z$/);
+    if (due === undefined) return;
+    instants++;
+    expect(due).toMatch(/^\d{4}-\d\d-\d\dT[\d:.]{12}Z$/);
   });
   fc.assert(property, { seed: 4, numRuns: 2000 });
+  expect(instants, "texts that gave an instant").toBeGreaterThan(20);
 });

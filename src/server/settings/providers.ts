@@ -6,10 +6,6 @@ import type { Authserv } from "../../mail/read/provider-verdict.ts";
 import { domainOf } from "../../rfc/address.ts";
 import type { MailServer } from "../../rfc/mail-server.ts";
 
-export const providerNames = ["gmail", "microsoft", "fastmail", "icloud"] as const;
-
-export type ProviderName = (typeof providerNames)[number];
-
 /** `{tenant}` in a URL stands for INTRAY_OAUTH_TENANT. */
 export type OAuthProfile = {
   /** How a person signs in, and where that starts. */
@@ -34,7 +30,7 @@ export type Provider = {
   oauth?: OAuthProfile;
 };
 
-export const providers: Record<ProviderName, Provider> = {
+const table = {
   gmail: {
     title: "Gmail",
     domains: ["gmail.com", "googlemail.com"],
@@ -83,7 +79,11 @@ export const providers: Record<ProviderName, Provider> = {
     authservId: "*.icloud.com",
     appPasswords: "https://account.apple.com",
   },
-};
+} satisfies Record<string, Provider>;
+
+export type ProviderName = keyof typeof table;
+export const providers: Record<ProviderName, Provider> = table;
+export const providerNames = Object.keys(table) as ProviderName[];
 
 /** By the domain alone. An address at its owner's own domain needs INTRAY_PROVIDER. */
 export function guessProvider(address: string): ProviderName | undefined {

@@ -1,10 +1,11 @@
-import { type Language, languages } from "./languages.ts";
+import type { AutomaticWords } from "../languages/automatic-words.ts";
+import { languages } from "../languages/vocabulary.ts";
 
 /** Stock wording comes early, and a bound makes every search cost the same on a mail of any size. */
 const OPENING_LENGTH = 4000;
 
-function source(field: keyof Language): string {
-  const phrases = Object.values(languages).flatMap((language) => language[field]?.split("|") ?? []);
+function source(field: keyof AutomaticWords): string {
+  const phrases = languages.flatMap(({ automatic }) => automatic?.[field]?.split("|") ?? []);
   const sources = phrases.map((phrase) =>
     phrase.trim().replace(/[().]/g, "\\$&").replaceAll(" * ", "[^!?。]{0,45}?").replaceAll(" ", "[ -]"),
   );
@@ -12,10 +13,10 @@ function source(field: keyof Language): string {
   return `(?<![a-zа-я](?=[a-zа-я]))(?:${sources.toSorted((a, b) => b.length - a.length).join("|")})`;
 }
 
-const anywhere = (field: keyof Language): RegExp => new RegExp(source(field), "u");
+const anywhere = (field: keyof AutomaticWords): RegExp => new RegExp(source(field), "u");
 
 /** `Automatic reply: …`, `[Auto-reply] …`, `Out of office Re: …` or `… (Automatic reply)`. */
-function label(field: keyof Language): RegExp {
+function label(field: keyof AutomaticWords): RegExp {
   const phrase = source(field);
   return new RegExp(`^[[(【* ]{0,4}${phrase} ?(?:$|[:：\\])】*[(]|[-–—] |re:)|[[(【]${phrase}[\\])】]$`, "u");
 }

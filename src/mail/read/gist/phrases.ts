@@ -1,11 +1,10 @@
 // Finds the tables' phrases in a text.
 
-import { phrases as clientPhrases } from "../languages/vocabulary.ts";
-import { languages } from "./languages.ts";
-import type { Words } from "./words.ts";
+import type { ReplyWords } from "../languages/reply-words.ts";
+import { phrases as clientPhrases, languages } from "../languages/vocabulary.ts";
 
 /** `closing` is the sign-offs that the reader knows from signatures. */
-export type Field = keyof Words | "closing";
+export type Field = keyof ReplyWords | "closing";
 
 const spelledOut: Record<string, string> = { ll: " will", m: " am", re: " are", ve: " have" };
 
@@ -32,7 +31,7 @@ function sourceOf(field: Field): string {
   const listed =
     field === "closing"
       ? [...clientPhrases(field)]
-      : Object.values(languages).flatMap((words) => words[field]?.split("|") ?? []);
+      : languages.flatMap(({ replies }) => replies[field]?.split("|") ?? []);
   const all = [...new Set(listed.map((phrase) => spelt(phrase.trim())))].sort((a, b) => b.length - a.length);
   const anyOf = (some: string[]): string =>
     some

@@ -23,6 +23,38 @@ export const chinese: Language = {
   warning: "注意|警告",
   bannerOrigin: "此邮件来自外部|来自组织外部|來自外部",
   bannerAdvice: "请勿点击",
+  replies: {
+    yes: "是 | 是的 | 可以 | 同意 | 批准",
+    goAhead: "去做吧 | 做吧 | 继续 | 繼續 | 请继续 | 就这么办",
+    praise: "很好 | 非常好 | 不错 | 不錯 | 看起来不错 | 看起來不錯 | 完美 | 太好了",
+    okay: "好 | 好的 | 收到 | 明白 | 没问题 | 沒問題",
+    no: "不 | 不行 | 不要 | 不可以 | 不同意 | 不批准",
+    cancelTask: "取消任务 | 取消任務 | 取消这个任务 | 取消這個任務",
+    cancelIt: "取消 | 取消吧 | 不用做了 | 这个不用做了",
+    hello: "你好 | 您好",
+    thanks: "谢谢 | 謝謝 | 多谢 | 感谢 | 辛苦 | 辛苦了",
+    filler: "请 | 請",
+    but: "但是 | 不过 | 不過 | 可是",
+    condition: "如果 | 只要 | 除非 | 可能",
+    later: "我问一下 | 我问问 | 我确认一下 | 稍后 | 回头 | 再答复 | 再回复 | 问一下 | 晚点 | 再说",
+    fault: "错了 | 錯了 | 错误 | 不对 | 缺少 | 修改 | 改成 | 重做",
+    working: "正在 | 处理中 | 處理中 | 马上开始 | 预计 | 稍后发 | 开始处理 | 马上处理",
+    delivers: "附件 | 如下 | 已完成",
+    stuck: "无法 | 無法 | 需要您 | 请提供 | 没有权限",
+    automated: "自动发送 | 系统消息",
+    trade: "维护 | 套餐 | 订阅 | 额度",
+    cancelPerhaps: "算了",
+  },
+  automatic: {
+    replySubject: "自动回复 | 自动答复 | 自動回覆 | 自動回復",
+    awaySubject: "不在办公室 | 休假",
+    automatic: "这是 * 自动回复 | 這是 * 自動回覆",
+    away: "我 * 休假 | 我 * 不在办公室 | 我 * 不在辦公室",
+    stock: "感谢您的来信 | 感謝您的來信 | 紧急 | 緊急 | 急事 | 尽快回复 | 无法及时",
+    failed: "退信 | 未送达 | 无法投递 | 无法送达 | 投递失败 | 发送失败 | 無法傳遞",
+    delayed: "延迟投递 | 传递延迟 | 投递延迟",
+    receiptSubject: "已读 | 已讀取 | 已送达",
+  },
 };
 
 export const japanese: Language = {
@@ -46,6 +78,39 @@ export const japanese: Language = {
   warning: "注意|警告",
   bannerOrigin: "外部からのメール|社外からのメール|組織外から送信",
   bannerAdvice: "クリックしない",
+  replies: {
+    yes: "はい | 承認します | 承認",
+    goAhead: "進めてください | お願いします | どうぞ",
+    praise: "いいですね | 完璧です | 問題ありません | 問題ないです | 素晴らしいです",
+    okay: "了解 | 了解です | 了解しました | 承知しました | 承知いたしました",
+    no: "いいえ | だめです | ダメです | やめてください | 却下します",
+    cancelTask: "タスクをキャンセルしてください | このタスクをキャンセルしてください | このタスクは中止してください",
+    cancelIt: "キャンセル | キャンセルしてください | 中止してください",
+    hello: "こんにちは | お疲れさまです | お疲れ様です",
+    thanks: "ありがとう | ありがとうございます | ありがとうございました",
+    but: "ただ | しかし | ですが | でも",
+    condition: "もし | なら | 場合",
+    later: "確認中 | 確認します | 後ほど | 次第ご連絡 | 検討します",
+    fault: "修正 | 直して | 間違 | 足りません | 再送",
+    working:
+      "作業中 | 対応中 | 着手 | 取り掛かり | 進めております | お待ちください | 確認中 | 開始します | 完了次第 | 取りかかり",
+    delivers: "添付 | 完了しました | 完了いたしました",
+    stuck: "できません | 必要です | いただけますでしょうか | 見当たりません",
+    automated: "自動送信 | 自動配信",
+    trade: "メンテナンス | プラン | 利用規約",
+    filler: "確認しました | この内容で | これで",
+  },
+  automatic: {
+    replySubject: "自動応答 | 自動返信 | 不在通知",
+    awaySubject: "不在 | 不在のお知らせ",
+    automatic: "自動返信メールです | 自動応答メールです | 自動返信です",
+    away: "不在にして | 不在とさせて | 不在となります | 休暇をいただ | 休暇を頂 | 休暇中です",
+    stock: "お急ぎの | 緊急の | 戻り次第 | ご連絡ありがとう | メールありがとう | 以降に",
+    failed:
+      "配信不能 | 配信できません | 送信できません | 送信に失敗 | 配信に失敗 | 届きませんでした | 見つかりません | メールエラー",
+    delayed: "配信が遅れ | 配信遅延 | 再送を試み",
+    receiptSubject: "開封済み | 開封 | 未開封 | 配信済み",
+  },
 };
 
 export const korean: Language = {
@@ -69,6 +134,28 @@ export const korean: Language = {
   warning: "주의",
   bannerOrigin: "외부에서 발송",
   bannerAdvice: "클릭하지",
+  replies: {
+    yes: "네 | 예 | 승인합니다",
+    goAhead: "진행하세요 | 진행해 주세요 | 진행해주세요",
+    praise: "좋습니다 | 좋아요 | 좋네요 | 완벽합니다",
+    okay: "알겠습니다",
+    no: "아니요 | 아니오 | 안 됩니다 | 하지 마세요",
+    cancelTask: "작업을 취소해 주세요 | 작업 취소",
+    cancelIt: "취소 | 취소해 주세요 | 취소해주세요",
+    hello: "안녕하세요",
+    thanks: "감사합니다 | 고맙습니다",
+    but: "하지만 | 그런데",
+    condition: "만약",
+    working: "진행 중 | 작업 중",
+  },
+  automatic: {
+    replySubject: "자동 회신 | 자동회신 | 자동 응답 | 자동응답",
+    awaySubject: "부재중 | 부재 중",
+    away: "부재중입니다 | 부재 중입니다 | 휴가 중입니다 | 휴가중입니다",
+    stock: "급한 | 긴급 | 복귀",
+    failed: "배달되지 않음 | 전송 실패 | 발송 실패",
+    receiptSubject: "읽음",
+  },
 };
 
 export const vietnamese: Language = {
@@ -85,6 +172,17 @@ export const vietnamese: Language = {
   subject: "chủ đề|tiêu đề",
   closing: "trân trọng|cảm ơn",
   sentFrom: "được gửi từ|đã gửi từ",
+  replies: {
+    yes: "vâng | đồng ý | được",
+    goAhead: "làm đi | cứ làm đi | tiến hành đi",
+    praise: "tốt lắm | rất tốt | tuyệt vời",
+    no: "không | đừng",
+    cancelTask: "hủy nhiệm vụ | hủy công việc này",
+    cancelIt: "hủy | hủy đi",
+    thanks: "cảm ơn",
+    but: "nhưng",
+    condition: "nếu | có lẽ",
+  },
 };
 
 export const thai: Language = {
@@ -101,6 +199,18 @@ export const thai: Language = {
   subject: "เรื่อง|ชื่อเรื่อง",
   closing: "ขอบคุณ|ขอแสดงความนับถือ",
   sentFrom: "ส่งจาก",
+  replies: {
+    yes: "ใช่ | ได้ | อนุมัติ | ตกลง",
+    goAhead: "ทำเลย | ได้เลย",
+    praise: "ดีมาก | เยี่ยม | ดูดี",
+    no: "ไม่ | ไม่ได้ | ไม่อนุมัติ",
+    cancelTask: "ยกเลิกงานนี้",
+    cancelIt: "ยกเลิก",
+    thanks: "ขอบคุณ",
+    filler: "ครับ | ค่ะ",
+    but: "แต่",
+    condition: "ถ้า | หาก",
+  },
 };
 
 export const indonesian: Language = {
@@ -117,6 +227,20 @@ export const indonesian: Language = {
   subject: "subjek|perihal",
   closing: "salam|hormat saya|terima kasih",
   sentFrom: "dikirim dari",
+  replies: {
+    yes: "ya | iya | setuju | disetujui | boleh",
+    goAhead: "silakan | lanjutkan | lanjut",
+    praise: "bagus | sudah bagus | mantap | sempurna",
+    okay: "oke | baik",
+    no: "tidak | jangan | nggak",
+    cancelTask: "batalkan tugas ini | batalkan tugasnya",
+    cancelThis: "batalkan ini",
+    cancelIt: "batalkan | batal",
+    thanks: "terima kasih | makasih",
+    filler: "tolong",
+    but: "tapi | tetapi | namun",
+    condition: "jika | kalau | hanya | mungkin",
+  },
 };
 
 export const hindi: Language = {
@@ -132,4 +256,17 @@ export const hindi: Language = {
   subject: "विषय",
   closing: "धन्यवाद|सादर",
   sentFrom: "से भेजा गया",
+  replies: {
+    yes: "हाँ | हां | जी हाँ | जी हां | मंज़ूर है",
+    goAhead: "आगे बढ़ें | कर दो | कर दीजिए",
+    praise: "बहुत बढ़िया | बहुत अच्छा | अच्छा लग रहा है",
+    okay: "ठीक है",
+    no: "नहीं | जी नहीं | मत करो",
+    cancelTask: "यह काम रद्द करें | कार्य रद्द करें",
+    cancelIt: "रद्द करें | रद्द करो",
+    thanks: "धन्यवाद | शुक्रिया",
+    filler: "कृपया",
+    but: "लेकिन | मगर",
+    condition: "अगर | यदि | शायद",
+  },
 };

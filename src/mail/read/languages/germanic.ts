@@ -27,6 +27,51 @@ export const german: Language = {
     "stammt von außerhalb|kommt von außerhalb|von einem externen absender|sie erhalten nicht häufig e-mails|" +
     "sie erhalten nicht oft",
   bannerAdvice: "klicken sie nicht|öffnen sie keine",
+  replies: {
+    yes: "ja | jawohl | klar | na klar | gerne | gern | einverstanden | genehmigt | freigegeben",
+    goAhead:
+      "bestellen | kaufen | buchen | mach das | mach es | mach mal | machen sie das | machen | leg los | nur zu | kannst du machen | geht klar",
+    praise: `sieht gut aus | sieht super aus | sieht sehr gut aus | passt | passt so | perfekt | sehr gut | super | prima | klasse |
+      gute arbeit | alles gut | kann raus | kann so raus`,
+    okay: "in ordnung | alles klar | verstanden | erhalten",
+    no: "nein | nee | auf keinen fall | lieber nicht | bitte nicht | abgelehnt | nicht machen",
+    cancelTask:
+      "aufgabe abbrechen | die aufgabe abbrechen | aufgabe stornieren | die aufgabe stornieren | brich die aufgabe ab",
+    cancelThis: "brich das ab | storniere das",
+    cancelIt: "abbrechen | stornieren | hat sich erledigt",
+    hello: "hallo | guten tag | guten morgen | moin | servus",
+    thanks: "danke | vielen dank | danke schön | dankeschön | danke dir | danke sehr | besten dank | herzlichen dank",
+    filler: "bitte | das | das ist",
+    but: "aber | allerdings | jedoch | außer",
+    condition: "wenn | falls | sofern | nur | vielleicht | sobald",
+    later:
+      "melde mich | ich frage * nach | ich schaue * an | ich prüfe | muss * fragen | muss * prüfen | gebe * bescheid",
+    fault: `fehlt | fehlen | falsch | fehler | stimmt nicht | ändern | ergänzen | korrigieren | nochmal |
+      überarbeiten | zu teuer | zu lang | zu kurz`,
+    working: `ich arbeite | bin dran | kümmere mich | in bearbeitung | ich fange * an | ich beginne | melde mich |
+      kommt morgen | folgt | mache mich an | bin dabei | wird bearbeitet | sie erhalten * bis | ich lege los`,
+    delivers: "anbei | im anhang | hier ist | hier sind | erledigt",
+    stuck: "ich brauche | ich benötige | kann ich nicht | kann * nicht | keinen zugriff",
+    automated: "automatische nachricht | automatisch generiert",
+    trade: `wartung | wartungsarbeiten | wartungshinweis | plattform | abonnement | testphase | guthaben |
+      nutzungsbedingungen`,
+    lost: "was meinst du | was meinen sie | verstehe * nicht",
+    cancelPerhaps: "vergiss es",
+  },
+  automatic: {
+    replySubject: "automatische antwort | abwesenheitsnotiz | abwesenheitsnachricht",
+    awaySubject: "abwesend | abwesenheit | außer haus | nicht im büro",
+    automatic: "dies ist eine automatische antwort | dies ist eine automatisch * antwort",
+    away: `bin * nicht im büro | bin * außer haus | bin * abwesend | bin * im urlaub | befinde mich * urlaub |
+      bin * nicht erreichbar | bin * nicht im haus`,
+    stock:
+      "dank für ihre | dringenden | meiner rückkehr | nicht weitergeleitet | wieder erreichbar | zugriff auf | vertretung",
+    failed: "unzustellbar | nicht zugestellt | fehler bei der * zustellung | zustellung * fehlgeschlagen",
+    delayed: `zustellung verzögert | verzögerte zustellung | noch nicht zugestellt | nur eine warnung |
+      bisher nicht zugestellt | versucht * weiterhin | nicht erneut senden`,
+    receiptSubject: "gelesen | nicht gelesen | lesebestätigung | empfangsbestätigung | zugestellt",
+    reacted: "hat auf ihre nachricht reagiert",
+  },
 };
 
 export const dutch: Language = {
@@ -53,6 +98,42 @@ export const dutch: Language = {
   warning: "let op|waarschuwing",
   bannerOrigin: "van buiten de organisatie|van een externe afzender|u ontvangt niet vaak e-mail",
   bannerAdvice: "klik niet op",
+  replies: {
+    yes: "ja | jazeker | akkoord | goedgekeurd | graag",
+    goAhead: "doe maar | ga je gang | ga door | ga maar door",
+    praise: "ziet er goed uit | ziet er prima uit | prima | helemaal goed | goed zo | top | mooi werk",
+    okay: "oké | begrepen",
+    no: "nee | neen | niet doen | liever niet | afgewezen",
+    cancelTask: "annuleer de taak | annuleer deze taak | taak annuleren",
+    cancelThis: "annuleer dit",
+    cancelIt: "annuleren | annuleer het | annuleer maar",
+    hello: "hoi | hallo | goedemorgen",
+    thanks: "bedankt | dank je | dank u | dank je wel | dankjewel | dank u wel",
+    filler: "alsjeblieft | aub",
+    but: "maar | echter | behalve",
+    condition: "als | mits | indien | alleen | misschien",
+    later: "kom * op terug | ik vraag * na | laat * weten | ik kijk * later",
+    fault: "ontbreekt | fout | verkeerd | klopt niet | aanpassen | opnieuw | vervangen | bijna goed | moet",
+    working: `ben * bezig | ga * aan de slag | ik begin | ik werk | ik pak * op | je hoort * van me |
+      u hoort * van mij | mee bezig | ga ermee aan de slag`,
+    delivers: "bijgevoegd | in de bijlage | hierbij",
+    stuck: "heb * nodig | kan * niet | geen toegang",
+    automated: "automatisch bericht",
+    trade: "onderhoud | proefperiode",
+    lost: "wat bedoel je | begrijp * niet",
+    cancelPerhaps: "laat maar",
+  },
+  automatic: {
+    replySubject: "automatisch antwoord | afwezigheidsbericht",
+    awaySubject: "afwezig | niet aanwezig",
+    automatic: "dit is een automatisch antwoord",
+    away: "ben * afwezig | ben * niet aanwezig | ben * met vakantie | ben * op vakantie | ben * niet op kantoor",
+    stock: "bedankt voor uw | bedankt voor je | dringende | spoed | terugkomst | beperkt toegang | mijn afwezigheid",
+    failed: "onbestelbaar | niet * bezorgd | niet * afgeleverd",
+    delayed: "bezorging vertraagd | nog niet bezorgd",
+    receiptSubject: "gelezen | niet gelezen",
+    reacted: "heeft gereageerd op uw bericht",
+  },
 };
 
 export const swedish: Language = {
@@ -75,6 +156,30 @@ export const swedish: Language = {
   warning: "varning",
   bannerOrigin: "utanför organisationen",
   bannerAdvice: "klicka inte",
+  replies: {
+    yes: "ja | javisst | absolut | godkänt | godkänd",
+    goAhead: "kör | kör på | gör det",
+    praise: "ser bra ut | det ser bra ut | jättebra | toppen | bra jobbat",
+    no: "nej | gör inte det",
+    cancelTask: "avbryt uppgiften",
+    cancelThis: "avbryt detta | avbryt det här",
+    cancelIt: "avbryt",
+    hello: "hej",
+    thanks: "tack | tack så mycket",
+    condition: "men | om | bara | kanske",
+    later: "återkommer",
+    fault: "saknas | fel | ändra",
+    working: "jobbar på | arbetar med",
+    cancelPerhaps: "glöm det",
+  },
+  automatic: {
+    replySubject: "autosvar | automatiskt svar",
+    awaySubject: "frånvaro | frånvarande",
+    away: "jag är * på semester | jag har semester | jag är * inte på kontoret | jag är * frånvarande",
+    stock: "tack för ditt | brådskande | tillbaka den | åter den",
+    failed: "olevererbart | inte levereras",
+    receiptSubject: "läst",
+  },
 };
 
 export const danish: Language = {
@@ -98,6 +203,21 @@ export const danish: Language = {
   warning: "advarsel",
   bannerOrigin: "uden for organisationen",
   bannerAdvice: "klik ikke",
+  replies: {
+    yes: "ja | godkendt",
+    goAhead: "gør det | bare gør det | kør bare",
+    praise: "ser godt ud | det ser godt ud | ser fint ud | det ser fint ud | godt arbejde",
+    no: "nej | lad være",
+    cancelTask: "annuller opgaven",
+    cancelThis: "annuller dette",
+    cancelIt: "annuller",
+    thanks: "tak | mange tak | tusind tak",
+    condition: "hvis | kun | måske",
+    later: "vender tilbage",
+    fault: "mangler | forkert | fejl",
+    working: "arbejder på | i gang",
+    cancelPerhaps: "glem det",
+  },
 };
 
 export const norwegian: Language = {
@@ -120,6 +240,21 @@ export const norwegian: Language = {
   warning: "advarsel",
   bannerOrigin: "utenfor organisasjonen",
   bannerAdvice: "ikke klikk",
+  replies: {
+    yes: "ja | godkjent",
+    goAhead: "kjør på | gjør det",
+    praise: "ser bra ut | ser fint ut | bra jobba | flott",
+    no: "nei | ikke gjør det",
+    cancelTask: "avbryt oppgaven | kanseller oppgaven",
+    cancelThis: "avbryt dette | kanseller dette",
+    cancelIt: "kanseller",
+    hello: "hei",
+    thanks: "takk | tusen takk",
+    condition: "dersom | kanskje",
+    later: "kommer tilbake til",
+    fault: "feil | endre",
+    working: "jobber med",
+  },
 };
 
 export const icelandic: Language = {
@@ -134,4 +269,14 @@ export const icelandic: Language = {
   date: "dagsetning",
   subject: "efni",
   closing: "kveðja|með kveðju",
+  replies: {
+    yes: "já | samþykkt",
+    goAhead: "gerðu það",
+    praise: "lítur vel út | frábært",
+    no: "nei",
+    cancelTask: "hættu við verkefnið",
+    cancelIt: "hætta við | hættu við",
+    thanks: "takk fyrir",
+    condition: "ef | kannski",
+  },
 };

@@ -1,8 +1,21 @@
+// One language's row. All languages are tried at once, so a word that decides something is left out if it means
+// something else in another of them.
+
+import type { AutomaticWords } from "./automatic-words.ts";
+import type { ReplyWords } from "./reply-words.ts";
+
+export type Language = ClientWords & {
+  /** What members write in a reply with no command, such as "yes" or "looks good". */
+  replies: ReplyWords;
+  /** What machines write in away replies, bounces and receipts. */
+  automatic?: Partial<AutomaticWords>;
+};
+
 /**
  * The words that mail clients write in one language. Each field is a list of plain phrases, not patterns, with `|`
  * between them. Letter case does not matter. Structure does most of the reading, so any field may be left out.
  */
-export type Language = {
+export type ClientWords = {
   /** Subject prefixes, without the colon. */
   replyPrefix?: string;
   forwardPrefix?: string;

@@ -15,6 +15,27 @@ export const finnish: Language = {
   sentFrom: "lähetetty",
   getApp: "hanki",
   contact: "puh",
+  replies: {
+    yes: "kyllä | joo | hyväksyn | hyväksytty",
+    goAhead: "anna mennä | tee se | tee niin",
+    praise: "näyttää hyvältä | hienoa | täydellistä | hyvää työtä",
+    no: "ei | älä",
+    cancelTask: "peru tehtävä | peruuta tehtävä",
+    cancelThis: "peru tämä | peruuta tämä",
+    cancelIt: "peruuta | peru se",
+    hello: "moi",
+    thanks: "kiitos | kiitos paljon | kiitti",
+    but: "mutta",
+    condition: "jos | vain | ehkä",
+  },
+  automatic: {
+    replySubject: "automaattinen vastaus | automaattivastaus",
+    awaySubject: "poissa",
+    away: "olen * lomalla | olen * poissa",
+    stock: "kiitos viestistäsi | kiireelli | palaan",
+    failed: "ei voi toimittaa | toimitus epäonnistui",
+    receiptSubject: "luettu",
+  },
 };
 
 export const estonian: Language = {
@@ -30,6 +51,18 @@ export const estonian: Language = {
   subject: "teema",
   closing: "lugupidamisega|parimate soovidega",
   sentFrom: "saadetud",
+  replies: {
+    yes: "jah | nõustun | kinnitan",
+    goAhead: "lase käia | tee ära",
+    praise: "näeb hea välja | väga hea | suurepärane",
+    no: "ei",
+    cancelTask: "tühista ülesanne",
+    cancelThis: "tühista see",
+    cancelIt: "tühista",
+    thanks: "aitäh | tänan",
+    but: "aga | kuid",
+    condition: "kui | ainult",
+  },
 };
 
 export const hungarian: Language = {
@@ -45,6 +78,20 @@ export const hungarian: Language = {
   subject: "tárgy",
   closing: "üdvözlettel|üdv|köszönöm",
   sentFrom: "küldve",
+  replies: {
+    yes: "igen | persze | jóváhagyom",
+    goAhead: "mehet | csináld",
+    praise: "jól néz ki | tökéletes | szuper | szép munka",
+    okay: "rendben",
+    no: "nem",
+    cancelTask: "töröld a feladatot | vond vissza a feladatot",
+    cancelIt: "visszavonom",
+    hello: "szia",
+    thanks: "köszönöm | köszi",
+    condition: "viszont | hogyha | csak | talán",
+    cancelPerhaps: "mégse | töröld",
+  },
+  automatic: { replySubject: "automatikus válasz", awaySubject: "házon kívül", failed: "kézbesíthetetlen" },
 };
 
 export const lithuanian: Language = {
@@ -60,6 +107,16 @@ export const lithuanian: Language = {
   subject: "tema",
   closing: "pagarbiai",
   sentFrom: "išsiųsta iš",
+  replies: {
+    yes: "taip | sutinku | patvirtinu",
+    goAhead: "pirmyn | daryk",
+    praise: "atrodo gerai | puiku",
+    no: "ne",
+    cancelTask: "atšauk užduotį | atšaukite užduotį",
+    cancelIt: "atšauk | atšaukti",
+    thanks: "ačiū",
+    condition: "bet | jei | jeigu | tik",
+  },
 };
 
 export const latvian: Language = {
@@ -75,6 +132,16 @@ export const latvian: Language = {
   subject: "tēma",
   closing: "ar cieņu",
   sentFrom: "nosūtīts no",
+  replies: {
+    yes: "jā | piekrītu | apstiprinu",
+    goAhead: "uz priekšu",
+    praise: "izskatās labi | lieliski",
+    no: "nē",
+    cancelTask: "atcel uzdevumu | atceliet uzdevumu",
+    cancelIt: "atcel | atcelt",
+    thanks: "paldies",
+    condition: "tikai | varbūt | ja vien",
+  },
 };
 
 export const greek: Language = {
@@ -91,6 +158,20 @@ export const greek: Language = {
   subject: "θέμα",
   closing: "με εκτίμηση|φιλικά|ευχαριστώ",
   sentFrom: "στάλθηκε από|εστάλη από",
+  replies: {
+    yes: "ναι | φυσικά | εγκρίνω | συμφωνώ",
+    goAhead: "προχώρα | προχωρήστε | κάν' το",
+    praise: "τέλεια | φαίνεται καλό | πολύ καλά | μια χαρά",
+    okay: "εντάξει",
+    no: "όχι",
+    cancelTask: "ακύρωσε την εργασία | ακυρώστε την εργασία",
+    cancelIt: "ακύρωσε το | ακύρωση | άκυρο",
+    thanks: "ευχαριστώ | ευχαριστώ πολύ",
+    filler: "παρακαλώ",
+    but: "αλλά | όμως",
+    condition: "αν | εάν | μόνο | ίσως",
+  },
+  automatic: { replySubject: "αυτόματη απάντηση", awaySubject: "εκτός γραφείου" },
 };
 
 export const turkish: Language = {
@@ -112,6 +193,28 @@ export const turkish: Language = {
   warning: "dikkat",
   bannerOrigin: "kurum dışından",
   bannerAdvice: "tıklamayın",
+  replies: {
+    yes: "evet | tabii | onaylıyorum | onaylandı",
+    goAhead: "devam et | devam edin | yap",
+    praise: "iyi görünüyor | harika | mükemmel | çok iyi | eline sağlık",
+    okay: "tamam",
+    no: "hayır | yapma",
+    cancelTask: "görevi iptal et | görevi iptal edin",
+    cancelThis: "bunu iptal et | bunu iptal edin",
+    cancelIt: "iptal | iptal et | iptal edin",
+    hello: "merhaba",
+    thanks: "teşekkürler | teşekkür ederim | sağ ol",
+    filler: "lütfen",
+    but: "ama | ancak | fakat",
+    condition: "eğer | sadece | belki",
+  },
+  automatic: {
+    replySubject: "otomatik yanıt | otomatik cevap",
+    awaySubject: "ofis dışında",
+    away: "ofis dışındayım | ofis dışında olacağım | izindeyim",
+    stock: "acil | döndüğümde",
+    failed: "teslim edilemez | teslim edilemedi",
+  },
 };
 
 export const arabic: Language = {
@@ -128,6 +231,20 @@ export const arabic: Language = {
   subject: "الموضوع",
   closing: "مع التحية|تحياتي|شكرا",
   sentFrom: "أُرسلت من|مرسل من|تم الإرسال من",
+  replies: {
+    yes: "نعم | أجل | موافق | أوافق",
+    goAhead: "تفضل | نفذ",
+    praise: "ممتاز | يبدو جيدا | رائع",
+    okay: "حسنا | تمام",
+    no: "لا",
+    cancelTask: "ألغ المهمة | إلغاء المهمة",
+    cancelIt: "إلغاء | ألغ",
+    thanks: "شكرا | شكرا جزيلا",
+    filler: "من فضلك",
+    but: "لكن | ولكن",
+    condition: "إذا | لو | فقط | ربما",
+  },
+  automatic: { replySubject: "رد تلقائي | رد آلي", awaySubject: "خارج المكتب" },
 };
 
 export const hebrew: Language = {
@@ -144,6 +261,20 @@ export const hebrew: Language = {
   subject: "נושא",
   closing: "בברכה|תודה",
   sentFrom: "נשלח מ",
+  replies: {
+    yes: "כן | מאשר | מאשרת | מאושר",
+    goAhead: "קדימה | לך על זה",
+    praise: "נראה טוב | מעולה | מצוין | מושלם",
+    okay: "בסדר",
+    no: "לא",
+    cancelTask: "בטל את המשימה",
+    cancelIt: "בטל | בטל את זה",
+    thanks: "תודה | תודה רבה",
+    filler: "בבקשה",
+    but: "אבל",
+    condition: "אם | רק | אולי",
+  },
+  automatic: { replySubject: "תשובה אוטומטית | מענה אוטומטי", awaySubject: "מחוץ למשרד" },
 };
 
 export const persian: Language = {
@@ -159,4 +290,17 @@ export const persian: Language = {
   subject: "موضوع",
   closing: "با تشکر|با احترام",
   sentFrom: "ارسال شده از",
+  replies: {
+    yes: "بله | آره | موافقم",
+    goAhead: "انجام بده | ادامه بده",
+    praise: "عالی | عالیه | خوبه",
+    okay: "باشه",
+    no: "نه | خیر",
+    cancelTask: "کار را لغو کن | وظیفه را لغو کن",
+    cancelIt: "لغو | لغو کن",
+    thanks: "ممنون | مرسی | متشکرم",
+    filler: "لطفا",
+    but: "اما | ولی",
+    condition: "اگر | شاید",
+  },
 };

@@ -28,6 +28,47 @@ export const french: Language = {
   warning: "attention|avertissement",
   bannerOrigin: "provient de l'extérieur|d'un expéditeur externe|vous n'obtenez pas souvent",
   bannerAdvice: "ne cliquez",
+  replies: {
+    yes: "oui | ouais | bien sûr | d'accord | approuvé | je valide | validé",
+    goAhead:
+      "achète-le | commande-le | vas-y | allez-y | fais-le | faites-le | tu peux y aller | vous pouvez y aller | feu vert",
+    praise: `parfait | très bien | c'est bon | ça me va | ça me convient | impeccable | nickel | bon travail | beau travail |
+      rien à redire | génial`,
+    okay: "bien reçu | entendu | compris",
+    no: "non | surtout pas | pas question | refusé | ne le fais pas",
+    cancelTask: "annule la tâche | annulez la tâche | annule cette tâche | annulez cette tâche | annuler la tâche",
+    cancelThis: "annule ça | annulez ça | annule ceci | annulez ceci",
+    cancelIt: "annule | annulez | annuler | annule tout | on annule",
+    hello: "bonjour | salut | bonsoir",
+    thanks: "merci | merci beaucoup | merci bien | bonne journée",
+    filler: "s'il te plaît | s'il vous plaît | svp | stp | c'est | pour moi",
+    but: "mais | cependant | par contre | sauf",
+    condition: "si | à condition | seulement | peut-être | dès que",
+    later:
+      "je reviens vers | je te redis | je vous redis | je vérifie | je demande à | je regarde * demain | tiens au courant",
+    fault: "manque | manquent | erreur | faux | corrige | corrigez | corriger | modifier | refaire | à revoir",
+    working: `je m'en occupe | je travaille | en cours | je commence | je m'y mets | je reviens vers |
+      je suis en train | je vous envoie * dès | je t'envoie * dès | je m'en charge | je prépare`,
+    delivers: "voici | ci-joint | ci-jointe | en pièce jointe",
+    stuck: "j'ai besoin | il me faut | je ne peux pas | impossible de | pas accès",
+    automated: "message automatique",
+    trade: "maintenance | abonnement | période d'essai | conditions d'utilisation | forfait",
+    lost: "je ne comprends pas | comment ça | que veux-tu dire",
+    cancelPerhaps: "laisse tomber | laissez tomber",
+  },
+  automatic: {
+    replySubject: "réponse automatique | message d'absence | notification d'absence",
+    awaySubject: "absence | absent | absente | absence du bureau | en congé",
+    automatic: "ceci est une réponse automatique",
+    away: "je suis * absent | je serai * absent | je suis * en congé | je suis * en vacances | actuellement absent",
+    stock: "merci pour votre | merci de votre | urgence | mon retour | de retour le | accès limité | mon absence",
+    failed:
+      "non remis | non distribué | échec de * remise | échec de * distribution | pas pu être remis | pas pu être distribué",
+    delayed: `remise retardée | remise différée | a été retardée | pas encore été remis |
+      pas encore pu être | nouvelles tentatives`,
+    receiptSubject: "lu | non lu | accusé de lecture | remis",
+    reacted: "a réagi à votre message",
+  },
 };
 
 export const spanish: Language = {
@@ -52,6 +93,46 @@ export const spanish: Language = {
   warning: "atención|precaución|advertencia",
   bannerOrigin: "fuera de la organización|de un remitente externo|no suele recibir correo",
   bannerAdvice: "no haga clic",
+  replies: {
+    yes: "sí | claro | por supuesto | de acuerdo | aprobado",
+    goAhead: "cómpralo | págalo | resérvalo | adelante | hazlo | hágalo | dale | procede | proceda",
+    praise:
+      "perfecto | se ve bien | está bien | está perfecto | muy bien | está muy bien | excelente | buen trabajo | todo bien",
+    okay: "vale | entendido | recibido",
+    no: "no | no lo hagas | mejor no | de ninguna manera | rechazado",
+    cancelTask: "cancela la tarea | cancela esta tarea | cancelar la tarea | cancele la tarea",
+    cancelThis: "cancela esto | cancele esto",
+    cancelIt: "cancela | cancelar | cancélalo | cancela todo",
+    hello: "hola | buenos días | buenas tardes",
+    thanks: "gracias | muchas gracias | mil gracias",
+    filler: "por favor | porfa | por mí",
+    but: "pero | aunque | sin embargo | excepto",
+    condition: "solo | siempre que | cuando | quizás | tal vez",
+    later:
+      "déjame preguntar | déjame ver | déjame consultar | lo consulto | te aviso | te digo algo | te confirmo | lo miro",
+    fault: "falta | faltan | incorrecto | está mal | corrige | corrígelo | cambia | otra vez",
+    working: `estoy trabajando | estoy revisando | estoy en ello | ya estoy | me pongo | en curso |
+      en cuanto lo tenga | estoy preparando | empiezo | voy a | me encargo | te lo envío en | trabajando en`,
+    delivers: "adjunto | aquí tienes | aquí está | aquí tiene",
+    stuck: "necesito | no voy a | no puedo | no tengo acceso",
+    automated: "mensaje automático",
+    trade: "mantenimiento | suscripción | periodo de prueba | términos del servicio | créditos",
+    lost: "no entiendo | a qué te refieres | qué quieres decir",
+    cancelPerhaps: "olvídalo",
+  },
+  automatic: {
+    replySubject: "respuesta automática | autorespuesta",
+    awaySubject: "fuera de la oficina | fuera de oficina | ausente | de vacaciones",
+    automatic: "es una respuesta automática",
+    away: `estoy * fuera de * oficina | estaré * fuera de * oficina | me encuentro * fuera de | estoy * de vacaciones |
+      estaré * de vacaciones | estaré ausente | estoy ausente`,
+    stock:
+      "gracias por su | gracias por tu | urgente | urgencia | mi regreso | mi vuelta | acceso limitado | mi ausencia",
+    failed: "no se puede entregar | no se pudo entregar | no se ha podido entregar | no entregado | error * entrega",
+    delayed: "entrega retrasada | se ha retrasado | aún no se ha entregado | seguirá intentando",
+    receiptSubject: "leído | no leído | entregado",
+    reacted: "reaccionó a su mensaje | ha reaccionado a su mensaje",
+  },
 };
 
 export const portuguese: Language = {
@@ -77,6 +158,44 @@ export const portuguese: Language = {
   warning: "atenção|cuidado",
   bannerOrigin: "fora da organização|de um remetente externo",
   bannerAdvice: "não clique",
+  replies: {
+    yes: "sim | aprovado | com certeza | de acordo | autorizado | está autorizado",
+    goAhead: `pode | pode fazer | pode seguir | pode ir | vai em frente | vá em frente | manda ver | força |
+      pode prosseguir | pode avançar | avança | prossiga`,
+    praise:
+      "perfeito | ótimo | ficou ótimo | ficou bom | está ótimo | está bom | muito bom | bom trabalho | tudo certo",
+    okay: "beleza | recebido",
+    no: "não | não faça | melhor não | de jeito nenhum | negado",
+    cancelTask: "cancela a tarefa | cancele a tarefa | cancele esta tarefa | cancelar a tarefa",
+    cancelThis: "cancela isso | cancele isso | cancela isto | cancele isto",
+    cancelIt: "cancele | pode cancelar",
+    hello: "olá | oi | bom dia | boa tarde",
+    thanks: "obrigado | obrigada | muito obrigado | muito obrigada | valeu",
+    but: "mas | porém | exceto",
+    condition: "caso | desde que | talvez | apenas",
+    later: "vou ver | vou verificar | vou perguntar | te falo | te aviso | depois eu vejo | amanhã eu vejo",
+    fault: "faltou | errado | errada | erro | corrija | refazer | de novo",
+    working: `estou trabalhando | estou a trabalhar | em andamento | vou começar | já comecei |
+      estou verificando | estou preparando | já estou | vou * envio | a caminho`,
+    delivers: "segue | em anexo | aqui estão",
+    stuck: "preciso | não consigo | não posso | não tenho acesso",
+    automated: "mensagem automática",
+    trade: "manutenção | assinatura | período de teste | termos de uso",
+    lost: "não entendi | como assim",
+    cancelPerhaps: "esquece | deixa pra lá",
+  },
+  automatic: {
+    replySubject: "resposta automática | ausência temporária",
+    awaySubject: "fora do escritório | de férias",
+    automatic: "é uma resposta automática",
+    away: "estou * fora do escritório | estarei * fora do escritório | estou * de férias | estarei * de férias | estarei ausente | estou ausente",
+    stock:
+      "obrigado pel | obrigada pel | urgente | urgência | meu retorno | meu regresso | acesso limitado | minha ausência",
+    failed: "não é possível entregar | não foi possível entregar | não foi entregue | não entregue | falha na entrega",
+    delayed: "entrega atrasada | ainda não foi entregue | continuará tentando",
+    receiptSubject: "lida | lido | não lida | entregue",
+    reacted: "reagiu à sua mensagem",
+  },
 };
 
 export const italian: Language = {
@@ -101,6 +220,43 @@ export const italian: Language = {
   warning: "attenzione",
   bannerOrigin: "proviene dall'esterno|da un mittente esterno",
   bannerAdvice: "non fare clic|non cliccare",
+  replies: {
+    yes: "sì | certo | certamente | d'accordo | approvato",
+    goAhead: "compralo | ordinalo | procedi | proceda | vai pure | vai avanti | fallo | fai pure | procedi pure",
+    praise: "perfetto | va benissimo | va bene così | ottimo | ottimo lavoro | bel lavoro | benissimo | tutto bene",
+    okay: "va bene | ricevuto | capito",
+    no: "no | non farlo | meglio di no | assolutamente no | rifiutato",
+    cancelTask: "annulla il compito | annulla l'attività | annulla questa attività | annulla il task",
+    cancelThis: "annulla questo",
+    cancelIt: "annulla | annullalo | annulla tutto | annulliamo tutto",
+    hello: "ciao | buongiorno | buonasera",
+    thanks: "grazie | grazie mille | molte grazie",
+    filler: "per favore",
+    but: "ma | però | tuttavia | tranne",
+    condition: "purché | forse | quando",
+    later: "ti faccio sapere | le faccio sapere | chiedo a | devo chiedere | ci penso su | ti dico",
+    fault: "manca | mancano | sbagliato | sbagliata | errore | correggi | rifare | mi serve",
+    working: `sto lavorando | ci sto lavorando | me ne occupo | in corso | inizio subito | sto * lavorando |
+      sto preparando | sto controllando | mi metto | ti aggiorno | comincio`,
+    delivers: "ecco | in allegato",
+    stuck: "ho bisogno | non posso | non riesco | non ho accesso",
+    automated: "messaggio automatico",
+    trade: "manutenzione | abbonamento | periodo di prova | termini di servizio",
+    lost: "non capisco | cosa intendi",
+    cancelPerhaps: "lascia stare | lascia perdere",
+  },
+  automatic: {
+    replySubject: "risposta automatica",
+    awaySubject: "fuori sede | fuori ufficio | assente",
+    automatic: "è una risposta automatica",
+    away: "sono * fuori ufficio | sarò * fuori ufficio | sono * assente | sarò * assente | sono * in ferie | sarò * in ferie",
+    stock:
+      "grazie per * messaggio | grazie per * mail | urgen | mio rientro | mio ritorno | accesso limitato | mia assenza",
+    failed: "non recapitabile | impossibile recapitare | mancato recapito | recapito non * riuscito",
+    delayed: "recapito ritardato | non è ancora stato recapitato",
+    receiptSubject: "letto | non letto | recapitato",
+    reacted: "ha reagito al tuo messaggio",
+  },
 };
 
 export const romanian: Language = {
@@ -116,6 +272,20 @@ export const romanian: Language = {
   subject: "subiect|subiectul",
   closing: "cu stimă|cu respect|mulțumesc|toate cele bune",
   sentFrom: "trimis de pe|trimis din",
+  replies: {
+    yes: "da | sigur | aprobat | de acord",
+    goAhead: "dă-i drumul | continuă",
+    praise: "arată bine | foarte bine",
+    no: "nu",
+    cancelTask: "anulează sarcina",
+    cancelThis: "anulează asta",
+    cancelIt: "anulează",
+    thanks: "mulțumesc | mersi",
+    filler: "te rog",
+    but: "dar | însă",
+    condition: "dacă | doar | poate",
+  },
+  automatic: { replySubject: "răspuns automat", failed: "nelivrabil" },
 };
 
 export const catalan: Language = {
@@ -130,4 +300,16 @@ export const catalan: Language = {
   subject: "assumpte|tema",
   closing: "salutacions|gràcies",
   sentFrom: "enviat des de",
+  replies: {
+    yes: "sí | d'acord | aprovat",
+    goAhead: "endavant | fes-ho",
+    praise: "perfecte | molt bé | bona feina",
+    no: "no",
+    cancelTask: "cancel·la la tasca",
+    cancelThis: "cancel·la això",
+    cancelIt: "cancel·la | cancel·la-ho",
+    thanks: "gràcies | moltes gràcies",
+    filler: "si us plau",
+    condition: "només | potser",
+  },
 };

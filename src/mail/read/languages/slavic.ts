@@ -24,6 +24,41 @@ export const russian: Language = {
   warning: "внимание|осторожно",
   bannerOrigin: "от внешнего отправителя|внешняя почта",
   bannerAdvice: "не переходите по ссылкам",
+  replies: {
+    yes: "да | конечно | согласен | согласна | одобряю | одобрено",
+    goAhead: "давай | давайте | делай | делайте | действуй | действуйте",
+    praise: "отлично | всё хорошо | всё отлично | выглядит хорошо | супер | прекрасно | всё верно",
+    okay: "хорошо | ок | ладно | понял | поняла | принято",
+    no: "нет | не надо | не нужно | не делай",
+    cancelTask: "отмени задачу | отмените задачу | отменить задачу",
+    cancelThis: "отмени это | отмените это",
+    cancelIt: "отмена | отмени | отмените | отменить",
+    hello: "привет | здравствуйте | добрый день",
+    thanks: "спасибо | большое спасибо | спасибо большое | благодарю",
+    filler: "пожалуйста",
+    but: "но | однако | кроме",
+    condition: "если | только | может быть | когда",
+    later: "уточню | спрошу | подумаю | отвечу позже | дам знать | посмотрю",
+    fault: `ошибка | не хватает | неверно | исправь | исправьте | переделай | добавь | добавьте | переделайте |
+      поправь | поправьте | должны быть | должно быть | замените`,
+    working: `работаю | приступаю | в процессе | в работе | занимаюсь | начинаю | пришлю | сделаю |
+      взял в работу`,
+    delivers: "во вложении | вот | готово",
+    stuck: "мне нужен | мне нужна | мне нужно | не могу | нет доступа",
+    automated: "автоматическое сообщение",
+    trade: "технические работы | подписка | тариф",
+    cancelPerhaps: "забудь",
+  },
+  automatic: {
+    replySubject: "автоматический ответ | автоответ",
+    awaySubject: "нет на месте | вне офиса | в отпуске",
+    automatic: "это автоматический ответ",
+    away: "я * в отпуске | нахожусь * в отпуске | нахожусь * вне офиса | я отсутствую | буду отсутствовать",
+    stock: "спасибо за * письмо | срочным | по возвращении | после возвращения | ограниченным доступом",
+    failed: "не доставлено | не может быть доставлено | не удается доставить | не удалось доставить | недоставленное",
+    delayed: "доставка отложена | доставка задерживается | еще не доставлено",
+    receiptSubject: "прочитано | прочтено | не прочтено | доставлено",
+  },
 };
 
 export const ukrainian: Language = {
@@ -38,6 +73,20 @@ export const ukrainian: Language = {
   subject: "тема",
   closing: "з повагою|дякую",
   sentFrom: "надіслано з|відправлено з",
+  replies: {
+    yes: "так | звісно | згоден | згодна | схвалюю",
+    goAhead: "роби | робіть | дій",
+    praise: "чудово | все добре | виглядає добре | відмінно",
+    no: "ні | не треба",
+    cancelTask: "скасуй завдання | скасуйте завдання",
+    cancelThis: "скасуй це | скасуйте це",
+    cancelIt: "скасуй | скасуйте | скасувати",
+    thanks: "дякую",
+    filler: "будь ласка",
+    but: "але | проте",
+    condition: "якщо | тільки | можливо",
+  },
+  automatic: { replySubject: "автоматична відповідь | автовідповідь", failed: "не вдалося доставити" },
 };
 
 export const bulgarian: Language = {
@@ -54,6 +103,17 @@ export const bulgarian: Language = {
   subject: "относно|тема",
   closing: "поздрави|с уважение",
   sentFrom: "изпратено от",
+  replies: {
+    yes: "да | одобрявам | съгласен | съгласна",
+    goAhead: "действай",
+    praise: "изглежда добре | чудесно",
+    no: "не | недей",
+    cancelTask: "отмени задачата | отменете задачата",
+    cancelThis: "отмени това",
+    thanks: "благодаря",
+    filler: "моля",
+    condition: "ако | само | може би",
+  },
 };
 
 export const polish: Language = {
@@ -79,6 +139,34 @@ export const polish: Language = {
   warning: "uwaga",
   bannerOrigin: "spoza organizacji",
   bannerAdvice: "nie klikaj",
+  replies: {
+    yes: `tak | tak proszę | tak dziękuję | tak dzięki | oczywiście | jasne | zgoda | zgadzam się | zatwierdzam |
+      tak, proszę | tak, dziękuję | tak, dzięki`,
+    goAhead: "działaj | zrób to | śmiało",
+    praise: "wygląda dobrze | świetnie | idealnie | dobra robota | bardzo dobrze",
+    okay: "dobrze | dobra | w porządku",
+    no: "nie | nie rób tego",
+    cancelTask: "anuluj zadanie | anuluj to zadanie",
+    cancelThis: "anuluj to",
+    cancelIt: "anuluj",
+    hello: "cześć | dzień dobry",
+    thanks: "dziękuję | dzięki | dziękuję bardzo",
+    filler: "proszę",
+    but: "ale | jednak",
+    condition: "jeśli | jeżeli | tylko | może",
+    later: "dam znać | zapytam | sprawdzę",
+    fault: "brakuje | błąd | popraw | źle",
+    working: "pracuję nad | zaczynam | w trakcie | już * robię | dam znać | zajmuję się | biorę się | nanoszę",
+    stuck: "potrzebuję | nie mogę | nie mam dostępu",
+  },
+  automatic: {
+    replySubject: "odpowiedź automatyczna | automatyczna odpowiedź",
+    awaySubject: "poza biurem | nieobecność",
+    away: "jestem * poza biurem | jestem * na urlopie | przebywam * na urlopie | jestem * nieobecn",
+    stock: "dziękuję za wiadomość | pilnych | po powrocie | ograniczony dostęp",
+    failed: "nie można dostarczyć | niedostarczon | nie została dostarczona",
+    receiptSubject: "przeczytane | przeczytano",
+  },
 };
 
 export const czech: Language = {
@@ -94,6 +182,23 @@ export const czech: Language = {
   subject: "předmět",
   closing: "s pozdravem|děkuji|díky",
   sentFrom: "odesláno z",
+  replies: {
+    yes: "ano | souhlasím | schvaluji | jasně",
+    goAhead: "do toho | udělej to",
+    praise: "vypadá to dobře | výborně | skvělé | dobrá práce",
+    no: "ne | nedělej to",
+    cancelTask: "zruš úkol | zrušte úkol | zrušit úkol",
+    cancelIt: "zruš to | zrušte to | zrušit",
+    hello: "ahoj | dobrý den",
+    thanks: "děkuji | děkuju | díky",
+    filler: "prosím",
+    condition: "pokud | jestli | jen | možná",
+  },
+  automatic: {
+    replySubject: "automatická odpověď",
+    awaySubject: "mimo kancelář",
+    failed: "nedoručitelné | nelze doručit",
+  },
 };
 
 export const slovak: Language = {
@@ -108,6 +213,15 @@ export const slovak: Language = {
   subject: "predmet",
   closing: "s pozdravom|ďakujem",
   sentFrom: "odoslané z",
+  replies: {
+    yes: "áno | súhlasím | schvaľujem",
+    goAhead: "urob to",
+    praise: "vyzerá to dobre | výborne",
+    no: "nie",
+    cancelTask: "zruš úlohu | zrušte úlohu",
+    thanks: "ďakujem | vďaka",
+    condition: "ak | iba | možno",
+  },
 };
 
 export const croatian: Language = {
@@ -124,6 +238,18 @@ export const croatian: Language = {
   subject: "predmet|naslov",
   closing: "lijep pozdrav|srdačan pozdrav|s poštovanjem|pozdrav",
   sentFrom: "poslano s|poslano sa",
+  replies: {
+    yes: "da | naravno | odobravam | slažem se",
+    goAhead: "samo naprijed",
+    praise: "izgleda dobro | odlično",
+    no: "ne | nemoj",
+    cancelTask: "otkaži zadatak | otkažite zadatak",
+    cancelThis: "otkaži ovo",
+    cancelIt: "otkaži",
+    thanks: "hvala | hvala lijepa",
+    filler: "molim",
+    condition: "ali | ako | možda",
+  },
 };
 
 export const slovenian: Language = {
@@ -138,4 +264,15 @@ export const slovenian: Language = {
   subject: "zadeva",
   closing: "lep pozdrav",
   sentFrom: "poslano iz",
+  replies: {
+    yes: "da | seveda | strinjam se | odobreno",
+    goAhead: "kar naprej",
+    praise: "videti je dobro | izgleda dobro | odlično",
+    no: "ne",
+    cancelTask: "prekliči nalogo | prekličite nalogo",
+    cancelIt: "prekliči",
+    thanks: "hvala lepa",
+    but: "ampak | vendar",
+    condition: "če | morda",
+  },
 };

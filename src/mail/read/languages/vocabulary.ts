@@ -1,7 +1,7 @@
 import * as asian from "./asian.ts";
 import * as english from "./english.ts";
 import * as germanic from "./germanic.ts";
-import type { Language } from "./language.ts";
+import type { ClientWords, Language } from "./language.ts";
 import * as others from "./others.ts";
 import * as romance from "./romance.ts";
 import * as slavic from "./slavic.ts";
@@ -17,12 +17,12 @@ export function fold(text: string): string {
   return /\u0307|’/.test(lower) ? lower.replaceAll("\u0307", "").replaceAll("’", "'") : lower;
 }
 
-export function phrases(field: keyof Language, among: Language[] = languages): Set<string> {
+export function phrases(field: keyof ClientWords, among: Language[] = languages): Set<string> {
   return new Set(among.flatMap((language) => language[field]?.split("|") ?? []).map(fold));
 }
 
 /** The source of a pattern for any of a field's phrases, the longest first. */
-export function anyPhrase(field: keyof Language): string {
+export function anyPhrase(field: keyof ClientWords): string {
   const longestFirst = [...phrases(field)].sort((a, b) => b.length - a.length);
   return `(?:${longestFirst.map((phrase) => phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|")})`;
 }

@@ -2,7 +2,7 @@
  * What people and agents write in one language. Each field is a list of phrases with `|` between them, in which `*`
  * stands for a few words. Letter case, accents, hyphens and apostrophes do not matter. Any field may be left out.
  */
-export type Words = {
+export type ReplyWords = {
   // These can decide something, but only where they are the whole reply.
 
   yes?: string;
@@ -22,7 +22,7 @@ export type Words = {
   cancelPerhaps?: string;
   hello?: string;
   thanks?: string;
-  /** Words that change nothing around the others: "please", "that is". */
+  /** ReplyWords that change nothing around the others: "please", "that is". */
   filler?: string;
 
   // These are signs, which count anywhere in a reply and never decide an outcome.
