@@ -2,27 +2,54 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { hasPostgres } from "./test/support/databases.ts";
 
-const waits = { expect: { poll: { timeout: 30_000, interval: 20 } }, testTimeout: 60_000, hookTimeout: 60_000 };
+/** Files in which every test needs a real server or a browser. */
+const onlyFull = [
+  "test/faults/*.test.ts",
+  "test/board/{access,stories}.test.ts",
+  "test/{auth/xoauth2,smtp/tls,stories/instances}.test.ts",
+];
 
-/** The stepped tests again, so that every query runs on both databases. The faults reach into the SQLite file. */
-const onPostgres = {
-  test: {
-    ...waits,
-    name: "postgres",
-    env: { DATABASE: "postgres" },
-    include: ["test/{gateway,api,webhooks}/*.test.ts"],
-    exclude: ["**/{faults,backup,restore}*.test.ts"],
-  },
-};
+/** Files that run on stand-ins in the quick suite, and on the real parts in the full one. */
+const inBoth = [
+  "test/stories/*.test.ts",
+  "test/{a2a/story,cli/doctor,gateway/operate/metrics,imap/poller,smtp/transport,store/export}.test.ts",
+];
+
+/** Files that step the gateway on SQLite. They run again on PostgreSQL, so that every query runs on both. */
+const stepped = [
+  "test/{api,webhooks,gateway/receive,gateway/send,gateway/work}/*.test.ts",
+  "test/store/{event-codes,release-1,store,upgrade}.test.ts",
+];
+const onlyPostgres = "test/gateway/receive/overlap.test.ts";
+/** It reaches into the SQLite file. */
+const onlySqlite = "test/gateway/receive/faults.test.ts";
+
+function project(name: string, env: Record<string, string>, files: object) {
+  const waits = { expect: { poll: { timeout: 30_000, interval: 20 } }, testTimeout: 60_000, hookTimeout: 60_000 };
+  // A worker keeps its modules from one file to the next, since loading them takes longer than most files' tests.
+  return { test: { name, env, isolate: false, restoreMocks: true, unstubEnvs: true, ...waits, ...files } };
+}
+
+const quick = project(
+  "quick",
+  { INTRAY_TEST_SUITE: "quick" },
+  { include: ["test/**/*.test.ts"], exclude: [...onlyFull, onlyPostgres] },
+);
+const servers = project(
+  "full:servers",
+  { INTRAY_TEST_SUITE: "full" },
+  { include: [...onlyFull, ...inBoth], globalSetup: ["test/support/real-servers.ts", "test/board/chromium.ts"] },
+);
+const postgres = project(
+  "full:postgres",
+  { INTRAY_TEST_SUITE: "full", DATABASE: "postgres" },
+  { include: hasPostgres ? stepped : [], exclude: [onlySqlite], globalSetup: ["test/support/databases.ts"] },
+);
 
 export default defineConfig({
   test: {
-    globalSetup: ["test/support/real-servers.ts", "test/support/databases.ts", "test/board/chromium.ts"],
-    // Most tests wait on servers, so even two cores are worth two workers.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
-    projects: [
-      { test: { ...waits, name: "all", include: ["test/**/*.test.ts"] } },
-      ...(hasPostgres ? [onPostgres] : []),
-    ],
+    // Many tests wait on servers and timers, so there are more workers than cores.
+    maxWorkers: availableParallelism() + 1,
+    projects: [quick, servers, postgres],
   },
 });

@@ -18,6 +18,7 @@ export function asciiDomainOf(address: string): string {
 
 /** In any letter case, and whether an international domain is written in Unicode or as `xn--` (RFC 5890 §2.3.2.1). */
 export function isSameAddress(one: string, other: string): boolean {
+  if (one === other) return true;
   if (localPartOf(one).toLowerCase() !== localPartOf(other).toLowerCase()) return false;
   const [ours, theirs] = [one, other].map((address) => asciiDomainOf(address) || domainOf(address).toLowerCase());
   return ours === theirs;

@@ -35,9 +35,7 @@ export class Roster {
 
   byEmail(address: string | null): Member | undefined {
     if (address === null) return undefined;
-    // An old list may have two spellings of one address on two members, so the exact one comes first.
-    const exact = this.connected.find((member) => member.emails.includes(address));
-    return exact ?? this.connected.find((member) => member.emails.some((own) => isSameAddress(own, address)));
+    return this.connected.find((member) => member.emails.some((own) => isSameAddress(own, address)));
   }
 
   /** The member that `speaker` means by this name. */

@@ -5,6 +5,7 @@ import { AUTHSERV_ID, composed } from "../support/mail.ts";
 import { realServers, serverKinds, startInProcess, startMailstack } from "../support/mail-servers.ts";
 import { install } from "../support/program.ts";
 import { listen } from "../support/proxy.ts";
+import { quick } from "../support/suite.ts";
 
 let intray = null;
 beforeEach(() => {
@@ -43,7 +44,7 @@ test.each(serverKinds)("on $name it passes while the server runs, and its probes
   expect(await servers.mailFor(servers.address)).toHaveLength(2);
 });
 
-test("local mode passes with a warning, and bad settings or a bad database fail", async () => {
+quick.test("local mode passes with a warning, and bad settings or a bad database fail", async () => {
   expect(await doctor({})).toMatchObject({ failed: [], settings: { result: "warn" }, smtp: { result: "skipped" } });
   const settings = await doctor({ PORT: "eighty" });
   expect(settings).toMatchObject({ failed: ["settings"], settings: { detail: expect.stringContaining("PORT") } });
@@ -51,7 +52,7 @@ test("local mode passes with a warning, and bad settings or a bad database fail"
   expect(database).toMatchObject({ failed: ["database"], database: { fix: expect.stringContaining("DATABASE_URL") } });
 });
 
-test("a wrong password fails both logins, and is not shown", async () => {
+quick.test("a wrong password fails both logins, and is not shown", async () => {
   const { env } = await mailbox();
   const wrong = Object.entries(env).map(([name, value]) => [name, value.replace(":pass@", ":hunter2@")]);
   const found = await doctor(Object.fromEntries(wrong));
@@ -60,7 +61,7 @@ test("a wrong password fails both logins, and is not shown", async () => {
   expect(found.all).not.toContain("hunter2");
 });
 
-test.each([
+quick.test.each([
   ["mailbox", "INTRAY_IMAP_URL"],
   ["smtp", "INTRAY_SMTP_URL"],
 ])("a closed port fails %s alone", async (check, name) => {
@@ -73,7 +74,7 @@ test.each([
   expect(found[check].fix).toContain(`host and port in ${name}`);
 });
 
-test("TLS to a plain port names the scheme", async () => {
+quick.test("TLS to a plain port names the scheme", async () => {
   const { env } = await mailbox();
   const found = await doctor(Object.fromEntries(Object.entries(env).map(([k, v]) => [k, v.replace("://", "s://")])));
   expect(found.failed).toEqual(["mailbox", "smtp"]);
@@ -90,7 +91,7 @@ test.runIf(realServers)("an untrusted certificate is named", async () => {
   for (const check of found.failed) expect(found[check].fix).toContain("NODE_EXTRA_CA_CERTS");
 });
 
-test("no IDLE is a warning, and no plus addressing a failure until it is turned off", async () => {
+quick.test("no IDLE is a warning, and no plus addressing a failure until it is turned off", async () => {
   const { env } = await mailbox(startInProcess({ idle: false, plus: false }));
   const found = await doctor(env);
   expect(found).toMatchObject({ failed: ["plus addressing"], idle: { result: "warn" } });
@@ -98,13 +99,13 @@ test("no IDLE is a warning, and no plus addressing a failure until it is turned 
   expect((await doctor({ ...env, INTRAY_PLUS_ADDRESSING: "off" })).failed).toEqual([]);
 });
 
-test("a probe that lands in another mailbox fails the round trip", async () => {
+quick.test("a probe that lands in another mailbox fails the round trip", async () => {
   const { env } = await mailbox();
   const found = await doctor({ ...env, INTRAY_ADDRESS: "other@gateway.test" }, "--wait", "1");
   expect(found).toMatchObject({ failed: ["round trip"], "plus addressing": { result: "skipped" } });
 });
 
-test("the provider's header is judged on mail from another domain", async () => {
+quick.test("the provider's header is judged on mail from another domain", async () => {
   const { servers, env } = await mailbox();
   await servers.append(await composed({ from: "sam@people.test", to: servers.address, text: "Hi", signed: true }));
   const under = async (id) => (await doctor({ ...env, INTRAY_AUTHSERV_ID: id })).authentication;

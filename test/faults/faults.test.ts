@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { databaseKinds } from "../support/databases.ts";
+import { allDatabases } from "../support/databases.ts";
 import { realServers } from "../support/real-servers.ts";
 import { checks } from "./checks.ts";
 import { quickFaults } from "./havoc.ts";
@@ -10,7 +10,7 @@ import { summary } from "./summary.ts";
 const timeout = 900_000;
 
 describe.runIf(realServers)("the built program on Dovecot and Postfix", () => {
-  test.for(databaseKinds)("loses nothing on $name, under each kind of fault", { timeout }, async (kind, { signal }) => {
+  test.for(allDatabases)("loses nothing on $name, under each kind of fault", { timeout }, async (kind, { signal }) => {
     const kinds = quickFaults(kind.name === "PostgreSQL");
     const report = await runFaults(kind, { seed: 1, mails: 300, faults: kinds.length, signal });
     const { passed, bites } = report;
@@ -30,13 +30,13 @@ describe.runIf(realServers)("the built program on Dovecot and Postfix", () => {
 
   test("loses nothing in Junk, if that is shut while the inbox is read", { timeout }, async ({ signal }) => {
     const only = "Junk does not open";
-    const report = await runFaults(databaseKinds[0], { seed: 3, mails: 100, faults: 1, only, signal });
+    const report = await runFaults(allDatabases[0], { seed: 3, mails: 100, faults: 1, only, signal });
     expect(report.passed, summary(report)).toBe(true);
     expect(report.bites[only]["mails waiting in Junk"], summary(report)).toBeGreaterThan(0);
   });
 
   test("each check finds a loss that is planted for it", { timeout }, async ({ signal }) => {
-    const report = await runFaults(databaseKinds[0], { seed: 1, mails: 0, faults: 0, plant: true, signal });
+    const report = await runFaults(allDatabases[0], { seed: 1, mails: 0, faults: 0, plant: true, signal });
     const missed = report.planted.filter(({ caughtAs }) => !caughtAs);
     expect(missed, summary(report)).toEqual([]);
     expect(new Set(report.planted.map(({ check }) => check))).toEqual(new Set(Object.keys(checks)));

@@ -2,7 +2,7 @@
 
 import { randomInt } from "node:crypto";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { databaseKinds } from "../support/databases.ts";
+import { allDatabases } from "../support/databases.ts";
 import { realServers } from "../support/real-servers.ts";
 import { faults } from "./faults.ts";
 import { runFaults } from "./run.ts";
@@ -26,7 +26,7 @@ const { database, ...options } = command.opts();
 if (!realServers) command.error("This needs Dovecot 2.3, Postfix and root. See docs/faults.md.");
 const kinds = (database ? [database] : ["sqlite", "postgresql"]).map(
   (name) =>
-    databaseKinds.find((kind) => kind.name.toLowerCase() === name) ??
+    allDatabases.find((kind) => kind.name.toLowerCase() === name) ??
     command.error("PostgreSQL is not installed. Install it, or give --database sqlite."),
 );
 

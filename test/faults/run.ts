@@ -15,7 +15,7 @@ import { openSite } from "./site.ts";
 import { hire, openTraffic } from "./traffic.ts";
 
 /**
- * One run on one of `databaseKinds`. Options: `seed`, `mails`, `faults`, `only`, `plant`, `onFault` and an abort `signal`.
+ * One run on one of `allDatabases`. Options: `seed`, `mails`, `faults`, `only`, `plant`, `onFault` and an abort `signal`.
  * If anything is amiss in a run with nothing planted, the report names a folder of `evidence`.
  */
 export async function runFaults(kind, options) {

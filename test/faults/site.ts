@@ -11,7 +11,7 @@ import { install } from "../support/program.ts";
 import { openDisk } from "./disk.ts";
 import { PATIENCE, persist } from "./patience.ts";
 
-/** `kind` is one of `databaseKinds`. What must be undone is pushed on `closers`. */
+/** `kind` is one of `allDatabases`. What must be undone is pushed on `closers`. */
 export async function openSite(kind, ledger, closers) {
   const disk = openDisk();
   closers.push(disk.remove);

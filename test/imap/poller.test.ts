@@ -9,6 +9,7 @@ import { backoff, limits, units } from "../../src/limits.ts";
 import { parseServerUrl } from "../../src/rfc/mail-server.ts";
 import { serverKinds, startInProcess } from "../support/mail-servers.ts";
 import { mail, memoryIntake, memoryLog } from "../support/memory-intake.ts";
+import { quick } from "../support/suite.ts";
 
 const yesterday = new Date(Date.now() - units.DAY);
 let servers: object;
@@ -251,7 +252,7 @@ describe.each(serverKinds)("on $name", ({ start }) => {
   });
 });
 
-describe("on unusual servers", () => {
+quick.describe("on unusual servers", () => {
   test("without IDLE, the timer finds mail", async () => {
     servers = await startInProcess({ idle: false });
     await pollUntilSwept({ pollInterval: 50 });
@@ -367,7 +368,7 @@ describe("on unusual servers", () => {
   }
 });
 
-describe("stopping", () => {
+quick.describe("stopping", () => {
   beforeEach(async () => {
     servers = await startInProcess();
   });
@@ -399,12 +400,12 @@ describe("stopping", () => {
   });
 });
 
-test("the wait between attempts doubles from 1 to 30 seconds", () => {
+quick.test("the wait between attempts doubles from 1 to 30 seconds", () => {
   expect([1, 2, 3, 5, 6, 5000].map((failures) => backoff(failures - 1, 30_000))).toEqual([
     1000, 2000, 4000, 16_000, 30_000, 30_000,
   ]);
 });
 
-test("a mailbox's name has no password and no port", () => {
+quick.test("a mailbox's name has no password and no port", () => {
   expect(mailboxName(parseServerUrl("imaps://Me%40a.test:secret@Mail.test:1993", "imap"))).toBe("me@a.test@mail.test");
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readCommands } from "../../src/mail/read/commands/read-commands.ts";
 import { goesOnToDoubt, readAgentGist } from "../../src/mail/read/gist/agent.ts";
 import { goesOnToHedge, readPersonGist } from "../../src/mail/read/gist/person.ts";
-import { languages, languages } from "../../src/mail/read/languages/vocabulary.ts";
+import { languages } from "../../src/mail/read/languages/vocabulary.ts";
 
 const ofPerson = (text, shown = "") =>
   readPersonGist({ text, forwarded: null }, false, {

@@ -6,6 +6,7 @@ import { compose } from "../../src/smtp/compose.ts";
 import { createTransport } from "../../src/smtp/transport.ts";
 import { serverKinds } from "../support/mail-servers.ts";
 import { listen } from "../support/proxy.ts";
+import { quick } from "../support/suite.ts";
 
 const longId = `<${"k".repeat(70)}@gateway.test>`;
 const letter = (changes = {}) => ({
@@ -126,7 +127,7 @@ describe.each(serverKinds)("on $name", ({ start }) => {
   });
 });
 
-describe("on a server that answers as told", () => {
+quick.describe("on a server that answers as told", () => {
   async function serve(options) {
     const server = new SMTPServer({
       disabledCommands: ["STARTTLS"],
@@ -215,7 +216,7 @@ describe("on a server that answers as told", () => {
   });
 });
 
-test("no text of a member becomes a header", async () => {
+quick.test("no text of a member becomes a header", async () => {
   const attack = "x\r\nBcc: eve@evil.test";
   const files = [{ name: attack, type: "text/plain", bytes: new Uint8Array(1) }];
   const from = { name: attack, address: "intray@gateway.test" };
@@ -223,7 +224,7 @@ test("no text of a member becomes a header", async () => {
   expect(String(raw)).not.toMatch(/^Bcc/m);
 });
 
-test.each([57 * 8192, 57 * 8192 + 1, 1_500_000])(
+quick.test.each([57 * 8192, 57 * 8192 + 1, 1_500_000])(
   "a file of %i bytes is encoded whole, in short lines",
   async (size) => {
     const bytes = Buffer.alloc(size, "a film");

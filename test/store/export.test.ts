@@ -7,9 +7,10 @@ import { version } from "../../src/server/version.ts";
 import { exportList } from "../../src/store/copy/export.ts";
 import { checkExport, importList } from "../../src/store/copy/import.ts";
 import { openDatabase } from "../../src/store/open.ts";
-import { databaseKinds } from "../support/databases.ts";
+import { databaseKinds, sqlite } from "../support/databases.ts";
 import { MB, openOffice } from "../support/office.ts";
 import { install } from "../support/program.ts";
+import { quick } from "../support/suite.ts";
 
 const program = install();
 const inFolder = (name) => join(program.cwd, name);
@@ -59,7 +60,7 @@ async function newDatabase(kind) {
   return { DATABASE_URL: url };
 }
 
-test("an export is private, shows its progress and has every table and row of the database", () => {
+quick.test("an export is private, shows its progress and has every table and row of the database", () => {
   expect(exported.stderr).toContain("positions: 5100 of 5100");
   expect(statSync(inFolder("list.jsonl")).mode & 0o777).toBe(0o600);
   const database = new Database(office.path, { readonly: true });
@@ -72,8 +73,8 @@ test("an export is private, shows its progress and has every table and row of th
   expect(JSON.parse(exported.stdout).rows).toEqual(Object.fromEntries(rows));
 });
 
-test("an export is of one moment, whatever is written meanwhile", async () => {
-  const env = await newDatabase(databaseKinds[0]);
+quick.test("an export is of one moment, whatever is written meanwhile", async () => {
+  const env = await newDatabase(sqlite);
   await program.run(["import", "list.jsonl"], env);
   const [store, other] = [await openDatabase(env.DATABASE_URL), new Database(env.DATABASE_URL)];
   await exportList(store, inFolder("moment.jsonl"), version, (_, done) => {
@@ -118,7 +119,7 @@ describe.each(databaseKinds)("into $name", (kind) => {
   });
 });
 
-test.each([
+quick.test.each([
   ["cut in a line", () => whole.slice(0, MB), "cut short"],
   ["cut at a line's end", () => whole.slice(0, whole.lastIndexOf('{"sha256"')), "cut short"],
   ["cut in its checksum", () => whole.slice(0, -10), "cut short"],
@@ -132,15 +133,15 @@ test.each([
   await expect(checkExport(saved(content()), version)).rejects.toThrow(cause);
 });
 
-test("a refusal is one line, and makes no database", async () => {
+quick.test("a refusal is one line, and makes no database", async () => {
   const { code, stderr } = await program.run(["import", saved(whole.slice(0, MB))]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/^intray: Nothing was imported .*cut short.*\n$/)]);
   expect((await program.run(["export", "none.jsonl"])).stderr).toContain("There is no database");
   expect(existsSync(inFolder("data/intray.db"))).toBe(false);
 });
 
-test("a table that this release does not know is never dropped in silence", async () => {
+quick.test("a table that this release does not know is never dropped in silence", async () => {
   const path = saved(resealed((body) => `${body}{"table":"labels","columns":[],"rows":0}\n`));
-  const { stderr } = await program.run(["import", path], await newDatabase(databaseKinds[0]));
+  const { stderr } = await program.run(["import", path], await newDatabase(sqlite));
   expect(stderr).toMatch(/newer release.*the table labels/);
 });

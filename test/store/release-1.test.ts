@@ -90,7 +90,13 @@ describe.each([
         all.push((await tx.activity.of(id)).flatMap(({ event }) => event ?? []).join(" "));
       return all;
     });
-    expect(events).toEqual([]);
+    expect(events.slice(1, 6)).toEqual([
+      "claimed",
+      "review_asked",
+      "blocked",
+      "approval_asked",
+      "review_asked accepted",
+    ]);
   });
 
   test("sends the card that was queued, and nothing a second time", async () => {

@@ -2,8 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createTransport } from "nodemailer";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { forwarded, opened } from "../support/mail.ts";
+import { inProcess } from "../support/mail-servers.ts";
 import { install, openLiveOffice, storyKinds } from "../support/program.ts";
 import { steps } from "../support/staff.ts";
+import { quick } from "../support/suite.ts";
 
 describe.each(storyKinds)("the built program on $name", (kind) => {
   let office = null;
@@ -92,8 +94,8 @@ describe.each(storyKinds)("the built program on $name", (kind) => {
   });
 });
 
-test("two gateways that mail each other fall silent", async () => {
-  const office = await openLiveOffice(storyKinds[0]);
+quick.test("two gateways that mail each other fall silent", async () => {
+  const office = await openLiveOffice(inProcess);
   const other = install();
   try {
     const { localSmtpPort } = await other.serve();

@@ -6,9 +6,10 @@ import { signedIn } from "../board/visitor.ts";
 import { realServers, startInProcess, startMailstack } from "../support/mail-servers.ts";
 import { install, openLiveOffice } from "../support/program.ts";
 import { listen } from "../support/proxy.ts";
+import { quick } from "../support/suite.ts";
 import { startTokenServer } from "../support/token-server.ts";
 
-test("a reply that has only a relay's Message-ID finds its task", async () => {
+quick.test("a reply that has only a relay's Message-ID finds its task", async () => {
   const servers = await startInProcess();
   const relay = new SMTPServer({
     ...{ disabledCommands: ["STARTTLS"], disableReverseLookup: true, authOptional: true, closeTimeout: 1 },

@@ -10,6 +10,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { listen } from "./proxy.ts";
+import { inFullSuite, inQuickSuite } from "./suite.ts";
 
 const setting = process.env.INTRAY_TEST_REAL_SERVERS;
 const DEBIAN = "/usr/lib/postgresql";
@@ -17,7 +18,7 @@ const bin = (existsSync(DEBIAN) ? readdirSync(DEBIAN) : [])
   .map((version) => join(DEBIAN, version, "bin"))
   .findLast((folder) => existsSync(join(folder, "initdb")));
 
-export const hasPostgres = setting !== "off" && bin !== undefined;
+export const hasPostgres = !inQuickSuite && setting !== "off" && bin !== undefined;
 
 /** Vitest's global set-up: starts the server that the stepped tests share, or says once why it cannot. */
 export async function setup({ provide }) {
@@ -67,11 +68,14 @@ export async function startPostgres({ under = tmpdir() } = {}) {
   };
 }
 
-/** Those that can run here. `start()` gives `{ url, stop }`, and takes `{ under }`, a folder for the data. */
-export const databaseKinds = [
-  { name: "SQLite", start: startSqlite },
-  ...(hasPostgres ? [{ name: "PostgreSQL", start: startPostgres }] : []),
-];
+/** `start()` gives `{ url, stop }`, and takes `{ under }`, a folder for the data. */
+export const sqlite = { name: "SQLite", start: startSqlite };
+const postgres = hasPostgres ? [{ name: "PostgreSQL", start: startPostgres }] : [];
+
+/** Those that can run here. */
+export const allDatabases = [sqlite, ...postgres];
+/** Those that are this suite's. */
+export const databaseKinds = inFullSuite ? postgres : allDatabases;
 
 /** The URL of a new, empty database on that server. */
 export async function newDatabase(url) {

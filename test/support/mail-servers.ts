@@ -6,6 +6,8 @@ import { logIn, startMailstackServers } from "./mailstack.ts";
 import { startProxy } from "./proxy.ts";
 import { realServers } from "./real-servers.ts";
 
+import { inFullSuite } from "./suite.ts";
+
 export { realServers };
 
 const account = { address: "intray@gateway.test", password: "pass" };
@@ -20,9 +22,11 @@ export async function startMailstack(options = {}) {
   return behindProxies(await startMailstackServers({ ...account, ...options }));
 }
 
-/** For `describe.each(serverKinds)("on $name", …)`: those that can run here. */
+export const inProcess = { name: "in-process servers", start: startInProcess };
+
+/** For `describe.each(serverKinds)("on $name", …)`: those that are this suite's and can run here. */
 export const serverKinds = [
-  { name: "in-process servers", start: startInProcess },
+  ...(inFullSuite ? [] : [inProcess]),
   ...(realServers ? [{ name: "Dovecot and Postfix", start: startMailstack }] : []),
 ];
 

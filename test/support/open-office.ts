@@ -28,6 +28,9 @@ import { member, withStaff } from "./staff.ts";
 export const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 export const MB = 1024 * 1024;
 
+// Parsing the templates takes longer than many a test.
+const templates = loadTemplates();
+
 /** To open on a list that exists, give its `database` and its `members`, each as `{ name, token, emails }`. */
 export async function openOffice({ rate = null, database: given = null, members = null } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "intray-"));
@@ -53,7 +56,7 @@ export async function openOffice({ rate = null, database: given = null, members 
     plusAddressing: true,
     turnsPass: true,
     publicUrl: "http://intray.test",
-    templates: loadTemplates(),
+    templates,
   };
   const patience = { claimTtl: DAY, remindAfter: 4 * HOUR };
   const health = { imap: "starting", smtp: "starting" };

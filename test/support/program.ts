@@ -11,7 +11,7 @@ import { expect } from "vitest";
 import { hasPostgres, startPostgres } from "./databases.ts";
 import { startDns } from "./dkim.ts";
 import { AUTHSERV_ID } from "./mail.ts";
-import { serverKinds } from "./mail-servers.ts";
+import { inProcess, serverKinds } from "./mail-servers.ts";
 import { withStaff } from "./staff.ts";
 
 const built = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
@@ -81,12 +81,12 @@ export function install(settings = {}, main = built) {
   };
 }
 
-/** Each kind of mail server on SQLite, and the most real one on PostgreSQL too. */
+const mostReal = serverKinds.at(-1) ?? inProcess;
+
+/** Each of this suite's kinds of mail server on SQLite, and the most real one on PostgreSQL too. */
 export const storyKinds = [
   ...serverKinds,
-  ...(hasPostgres
-    ? [{ ...serverKinds.at(-1), name: `${serverKinds.at(-1).name}, with PostgreSQL`, database: startPostgres }]
-    : []),
+  ...(hasPostgres ? [{ ...mostReal, name: `${mostReal.name}, with PostgreSQL`, database: startPostgres }] : []),
 ];
 
 /** The built program on mail servers of this kind, with the same staff as the office of `office.ts`. */

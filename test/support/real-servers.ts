@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { inQuickSuite } from "./suite.ts";
 
 const setting = process.env.INTRAY_TEST_REAL_SERVERS;
 
@@ -14,7 +15,11 @@ function findObstacle() {
   return process.getuid?.() === 0 ? null : "Postfix needs root";
 }
 
-const obstacle = setting === "off" ? "INTRAY_TEST_REAL_SERVERS is off" : findObstacle();
+const obstacle = inQuickSuite
+  ? "this is the quick suite"
+  : setting === "off"
+    ? "INTRAY_TEST_REAL_SERVERS is off"
+    : findObstacle();
 
 /** Whether tests run on Dovecot and Postfix here. */
 export const realServers = obstacle === null;

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { answers } from "../../src/tasks/answers.ts";
 import { Roster } from "../../src/tasks/roster.ts";
 import { rule } from "../../src/tasks/rules/approval.ts";
@@ -88,129 +88,143 @@ function play(list, observe) {
   }
 }
 
-/** `observer` makes a fresh observer for each run. It calls `met` in the situation that the property is about. */
-function always(observer) {
-  let times = 0;
-  fc.assert(
-    fc.property(actions(60), (list) =>
+const runs = { seed: 20261225, numRuns: 2000 };
+const properties = [];
+
+// Playing the actions takes far longer than checking a change, so every property watches the same plays.
+beforeAll(() => {
+  for (const list of fc.sample(actions(60), runs)) {
+    const watching = properties.map((property) => [property, property.observer(() => property.times++)]);
+    play(list, (change) => {
+      for (const [property, observe] of watching) {
+        try {
+          observe(change);
+        } catch (error) {
+          property.broken ??= error;
+        }
+      }
+    });
+  }
+});
+
+/** `observer` makes a fresh observer for each play. It calls `met` in the situation that the property is about. */
+function always(name, observer) {
+  const property = { observer, times: 0, broken: undefined };
+  properties.push(property);
+  test(name, () => {
+    // A broken property is played again by itself, so that fast-check shrinks its case.
+    const alone = fc.property(actions(60), (list) =>
       play(
         list,
-        observer(() => times++),
+        observer(() => {}),
       ),
-    ),
-    { seed: 20261225, numRuns: 2000 },
-  );
-  expect(times).toBeGreaterThan(200);
+    );
+    if (property.broken) fc.assert(alone, runs);
+    expect(property.broken).toBeUndefined();
+    expect(property.times).toBeGreaterThan(200);
+  });
 }
 
-test("a task always has exactly one holder, who is a member", () => {
-  always((met) => ({ after, members }) => {
-    met();
-    must(members.filter((member) => member === after.assignedTo && !member.removed).length === 1, "one holder");
-    must(!after.askedBy.removed && !after.doer?.removed, "no removed member keeps a part");
-    must(after.status !== "in_progress" || after.assignedTo === after.doer, "work in progress is with its doer");
-    must(after.status !== "done" || !after.doer || after.assignedTo === after.doer, "a done task rests with its doer");
-  });
+always("a task always has exactly one holder, who is a member", (met) => ({ after, members }) => {
+  met();
+  must(members.filter((member) => member === after.assignedTo && !member.removed).length === 1, "one holder");
+  must(!after.askedBy.removed && !after.doer?.removed, "no removed member keeps a part");
+  must(after.status !== "in_progress" || after.assignedTo === after.doer, "work in progress is with its doer");
+  must(after.status !== "done" || !after.doer || after.assignedTo === after.doer, "a done task rests with its doer");
 });
 
-test("each change is signed by whoever made it, and says how it left the task", () => {
-  always((met) => ({ actor, after, activity }) => {
-    met();
-    must(activity.by === actor, "signed");
-    must(activity.status === after.status && activity.assignedTo === after.assignedTo, "true to the task");
-  });
-});
+always(
+  "each change is signed by whoever made it, and says how it left the task",
+  (met) =>
+    ({ actor, after, activity }) => {
+      met();
+      must(activity.by === actor, "signed");
+      must(activity.status === after.status && activity.assignedTo === after.assignedTo, "true to the task");
+    },
+);
 
-test("review is never skipped", () => {
-  always((met) => {
-    const owed = new Set();
-    return ({ before, after, actor }) => {
-      if (after.status === "need_review") {
-        must(after.assignedTo !== after.doer, "the doer is never the reviewer");
-        owed.add(after.id);
-      } else if (after.doer === after.askedBy) {
-        // An asker who takes the work over has nobody left to answer to.
-        owed.delete(after.id);
-      } else if (
-        after.status === "done" &&
-        before.status !== "done" &&
-        after.reason !== "cancelled" &&
-        owed.delete(after.id)
-      ) {
-        met();
-        must(actor !== after.doer, "work that went to review is closed by someone other than its doer");
-      }
-    };
-  });
-});
-
-test("no agent, timer or bounce gets round an approval", () => {
-  always((met) => ({ action, actor, before, after }) => {
-    must(after.reason !== "approval" || after.assignedTo.role !== "agent", "an open approval is with a person");
-    const approvals = (task) => task?.rulings.filter(({ decision }) => decision === "approve").length ?? 0;
-    must(approvals(after) === approvals(before) || actor.role !== "agent", "only a person approves");
-    if (before?.reason !== "approval" || after.reason === "approval") return;
-    met();
-    const decided = action.type === "rule" && actor.role !== "agent" && after.assignedTo === before.doer;
-    const cancelled = after.reason === "cancelled" && after.rulings.at(-1).decision === "deny";
-    const withdrawn = action.type === "remove" && before.doer.removed && after.status === "blocked";
-    must(decided || cancelled || withdrawn, "an approval ends by a decision, a cancel or its requester's removal");
-  });
-});
-
-test("no member gets work from one that it does not take work from", () => {
-  always((met) => ({ action, actor, before, after, members, context }) => {
-    const cipher = members[idOf("cipher")];
-    const gets =
-      (after.doer === cipher && before?.doer !== cipher) ||
-      (after.assignedTo === cipher && actor !== cipher && after.status !== "done");
-    const moved = before?.status !== after.status || before?.assignedTo !== after.assignedTo;
-    // Work that comes back to its asker, or to the reviewer who sent it away, was not handed over.
-    const returns = after.askedBy === cipher || (after.status === "need_review" && before.reviewer === cipher);
-    if (!gets || !moved || returns || !["add", "status"].includes(action.type)) return;
-    met();
-    for (const giver of [actor, after.askedBy, ...context.ancestors.map(({ askedBy }) => askedBy)]) {
-      must(giver === cipher || cipher.takesWorkFrom.includes(giver.id), `cipher takes no work from ${giver.name}`);
+always("review is never skipped", (met) => {
+  const owed = new Set();
+  return ({ before, after, actor }) => {
+    if (after.status === "need_review") {
+      must(after.assignedTo !== after.doer, "the doer is never the reviewer");
+      owed.add(after.id);
+    } else if (after.doer === after.askedBy) {
+      // An asker who takes the work over has nobody left to answer to.
+      owed.delete(after.id);
+    } else if (
+      after.status === "done" &&
+      before.status !== "done" &&
+      after.reason !== "cancelled" &&
+      owed.delete(after.id)
+    ) {
+      met();
+      must(actor !== after.doer, "work that went to review is closed by someone other than its doer");
     }
-  });
+  };
 });
 
-test("whoever gets an unfinished task by another's act is told", () => {
-  always((met) => ({ actor, before, after, tell }) => {
-    const anew = before?.assignedTo !== after.assignedTo || before.status !== after.status;
-    if (!anew || after.status === "done" || after.assignedTo === actor) return;
-    met();
-    must(
-      tell.some(({ to, kind }) => to === after.assignedTo && kind === "card"),
-      "a card",
-    );
-  });
+always("no agent, timer or bounce gets round an approval", (met) => ({ action, actor, before, after }) => {
+  must(after.reason !== "approval" || after.assignedTo.role !== "agent", "an open approval is with a person");
+  const approvals = (task) => task?.rulings.filter(({ decision }) => decision === "approve").length ?? 0;
+  must(approvals(after) === approvals(before) || actor.role !== "agent", "only a person approves");
+  if (before?.reason !== "approval" || after.reason === "approval") return;
+  met();
+  const decided = action.type === "rule" && actor.role !== "agent" && after.assignedTo === before.doer;
+  const cancelled = after.reason === "cancelled" && after.rulings.at(-1).decision === "deny";
+  const withdrawn = action.type === "remove" && before.doer.removed && after.status === "blocked";
+  must(decided || cancelled || withdrawn, "an approval ends by a decision, a cancel or its requester's removal");
 });
 
-test("repeating a change is no error and moves nothing", () => {
-  always((met) => ({ after, again }) => {
-    if (!again) return;
-    met();
-    const second = again(after);
-    must(second.unchanged || second.activity?.type === "progress", `a repeat holds: ${second.refused?.detail}`);
-  });
-});
-
-test("every answer that is offered would be accepted", () => {
-  always((met) => ({ after, members, context }) => {
-    for (const member of members.filter(({ removed }) => !removed)) {
-      for (const offer of offers(after, member)) {
-        const { means } = answers[offer];
-        if (means.assignTo) continue;
-        met();
-        const { refused } = means.decision
-          ? rule(after, member, means.decision, {}, context)
-          : decide(after, member, { ...means, note: "Words" }, context);
-        must(
-          !refused || refused.detail.includes("does not take work"),
-          `${offer} for ${member.name}: ${refused?.detail}`,
-        );
+always(
+  "no member gets work from one that it does not take work from",
+  (met) =>
+    ({ action, actor, before, after, members, context }) => {
+      const cipher = members[idOf("cipher")];
+      const gets =
+        (after.doer === cipher && before?.doer !== cipher) ||
+        (after.assignedTo === cipher && actor !== cipher && after.status !== "done");
+      const moved = before?.status !== after.status || before?.assignedTo !== after.assignedTo;
+      // Work that comes back to its asker, or to the reviewer who sent it away, was not handed over.
+      const returns = after.askedBy === cipher || (after.status === "need_review" && before.reviewer === cipher);
+      if (!gets || !moved || returns || !["add", "status"].includes(action.type)) return;
+      met();
+      for (const giver of [actor, after.askedBy, ...context.ancestors.map(({ askedBy }) => askedBy)]) {
+        must(giver === cipher || cipher.takesWorkFrom.includes(giver.id), `cipher takes no work from ${giver.name}`);
       }
+    },
+);
+
+always("whoever gets an unfinished task by another's act is told", (met) => ({ actor, before, after, tell }) => {
+  const anew = before?.assignedTo !== after.assignedTo || before.status !== after.status;
+  if (!anew || after.status === "done" || after.assignedTo === actor) return;
+  met();
+  must(
+    tell.some(({ to, kind }) => to === after.assignedTo && kind === "card"),
+    "a card",
+  );
+});
+
+always("repeating a change is no error and moves nothing", (met) => ({ after, again }) => {
+  if (!again) return;
+  met();
+  const second = again(after);
+  must(second.unchanged || second.activity?.type === "progress", `a repeat holds: ${second.refused?.detail}`);
+});
+
+always("every answer that is offered would be accepted", (met) => ({ after, members, context }) => {
+  for (const member of members.filter(({ removed }) => !removed)) {
+    for (const offer of offers(after, member)) {
+      const { means } = answers[offer];
+      if (means.assignTo) continue;
+      met();
+      const { refused } = means.decision
+        ? rule(after, member, means.decision, {}, context)
+        : decide(after, member, { ...means, note: "Words" }, context);
+      must(
+        !refused || refused.detail.includes("does not take work"),
+        `${offer} for ${member.name}: ${refused?.detail}`,
+      );
     }
-  });
+  }
 });

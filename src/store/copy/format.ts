@@ -2,7 +2,8 @@
 
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import semver from "semver";
+import isNewer from "semver/functions/gt.js";
+import isVersion from "semver/functions/valid.js";
 import { z } from "zod";
 import { units } from "../../limits.ts";
 import { type ColumnShape, type Row, type TableShape, tableShapes } from "../schema/shapes.ts";
@@ -11,7 +12,7 @@ const FORMAT = "intray-export";
 /** Raise it when a value changes its meaning. A new table or column needs no new version. */
 const VERSION = 1;
 
-const header = z.object({ format: z.literal(FORMAT), version: z.int(), release: z.string().refine(semver.valid) });
+const header = z.object({ format: z.literal(FORMAT), version: z.int(), release: z.string().refine(isVersion) });
 const tableLine = z.object({
   table: z.string(),
   columns: z.array(z.string()),
@@ -50,7 +51,7 @@ export function checkHeader(line: string, ourRelease: string): void {
         : 'it does not begin as an export does. Give a file that "intray export" wrote',
     );
   }
-  if (data.version > VERSION || semver.gt(data.release, ourRelease)) {
+  if (data.version > VERSION || isNewer(data.release, ourRelease)) {
     throw newer(`release ${data.release}, format ${data.version}`);
   }
 }

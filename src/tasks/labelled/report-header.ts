@@ -63,7 +63,8 @@ function headerOf(title: Label, lines: Line[], margin: number): Header | null {
   entries.delete("status");
   // A remark after the status has no field, so its line stays in the note.
   const hasRemark = /[\p{L}\p{N}][^\p{L}\p{N}]+[\p{L}\p{N}]/u.test(said.label.value);
-  const statusText = [said.label.value, ...said.more.map(({ words }) => words)].join(" ").trim();
+  const [next] = said.more;
+  const statusText = next && isWrapped(next, said.label.line) ? `${said.label.value} ${next.words}` : said.label.value;
   const says = readReportStatus(statusText);
   const header: Header = { fields: {}, statusText, says, taken: hasRemark ? [] : [said.label.line] };
   for (const [field, { label, more }] of entries) {

@@ -1,6 +1,6 @@
 // The rules on a member's options, and what becomes of its tasks when it is removed or stops being a person.
 
-import { isSameAddress, reaches } from "../../rfc/address.ts";
+import { reaches } from "../../rfc/address.ts";
 import type { Happening } from "../events.ts";
 import { distinct, is, isOwner, isPerson, type Member } from "../member.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
@@ -64,7 +64,7 @@ export function withOptions(
 function clash(member: Member, roster: Roster): Refused | null {
   for (const other of roster.connected.filter((other) => !is(other, member))) {
     if (other.name === member.name) return refuse("invalid", `name: there is already a member called ${member.name}.`);
-    const shared = member.emails.find((address) => other.emails.some((theirs) => isSameAddress(address, theirs)));
+    const shared = member.emails.find((address) => other.emails.includes(address));
     if (shared)
       return refuse("invalid", `emails: ${shared} belongs to ${other.name}, and a mail can have only one sender.`);
   }

@@ -4,11 +4,12 @@ import { openDatabase } from "../../../src/store/open.ts";
 import { databaseKinds, hasPostgres, startPostgres } from "../../support/databases.ts";
 import { MINUTE, SECOND, test } from "../../support/office.ts";
 import { install } from "../../support/program.ts";
+import { inFullSuite } from "../../support/suite.ts";
 
 const samples = (text) =>
   Object.fromEntries([...text.matchAll(/^intray_(\S+) (\S+)$/gm)].map(([, name, value]) => [name, Number(value)]));
 
-test("/metrics needs a token, and counts tasks, fates and queues", async ({ office }) => {
+test.skipIf(inFullSuite)("/metrics needs a token, and counts tasks, fates and queues", async ({ office }) => {
   expect((await office.request("/metrics")).status).toBe(401);
   await office.grok.write({ signed: false, from: "one@other.test", text: "Hello" });
   await office.muse.add("Cut a film", { assignTo: "grok" });

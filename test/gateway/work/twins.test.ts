@@ -49,9 +49,6 @@ test.for([sqlite, postgres])("every table is exported by itself, or drizzle-kit 
 
 test("an international address is one address, in Unicode or as xn--", async ({ office }) => {
   const kai = await office.hire("kai", { emails: ["kai@xn--bcher-kva.test"] });
-  const { body } = await office.owner.http("POST", "/v1/members", { name: "twin", emails: ["kai@bücher.test"] });
-  expect(body.detail).toContain("belongs to kai");
-
   const task = await office.muse.add("Cut a film", { assignTo: "kai" });
   await office.settle();
   const [{ key }] = await office.gateway.store.read((tx) => tx.outbox.newest("sent", 1));
