@@ -29,7 +29,7 @@ import type { TaskView } from "../tasks/wire/outputs.ts";
 import { must, presentable } from "./errors.ts";
 import { eventsBetween } from "./events.ts";
 import { listInput, oneTaskInput, sendInput } from "./inputs.ts";
-import { taskOf } from "./render.ts";
+import { asA2aTask } from "./render.ts";
 import { hasEnded, isAtRest, type Shown, standingsOf } from "./state.ts";
 import { ended, takeMessage } from "./take-message.ts";
 
@@ -67,7 +67,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
       if (!changed) break;
       task = changed;
     }
-    return taskOf(task, origin, request.configuration?.historyLength);
+    return asA2aTask(task, origin, request.configuration?.historyLength);
   }
 
   async function* follow(
@@ -77,7 +77,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
   ): AsyncGenerator<StreamResponse, void, undefined> {
     try {
       let task = await start();
-      yield { payload: { $case: "task", value: taskOf(task, origin, historyLength) } };
+      yield { payload: { $case: "task", value: asA2aTask(task, origin, historyLength) } };
       for (let over = isLast(task); !over; ) {
         const changed = await changeTo(task);
         if (!changed) return;
@@ -97,7 +97,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
 
   async function get(request: GetTaskRequest): Promise<Task> {
     const { id, historyLength } = must(validate(oneTaskInput, request));
-    return taskOf(await show(id), origin, historyLength);
+    return asA2aTask(await show(id), origin, historyLength);
   }
 
   async function list(request: ListTasksRequest): Promise<ListTasksResponse> {
@@ -111,7 +111,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
       limit: query.pageSize,
     });
     const { tasks, total, next } = must(page);
-    const shown = tasks.map((task) => taskOf({ ...task, contextId: query.contextId }, origin, query.historyLength));
+    const shown = tasks.map((task) => asA2aTask({ ...task, contextId: query.contextId }, origin, query.historyLength));
     return {
       tasks: query.includeArtifacts ? shown : shown.map((task) => ({ ...task, artifacts: [] })),
       nextPageToken: `${next ?? ""}`,
@@ -125,7 +125,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
     const input = { status: "done", reason: "cancelled", note: "Cancelled over A2A." } as const;
     // A2A §3.3.1: cancelling again is no error.
     const objection: typeof ended = (task) => (task.reason === "cancelled" ? null : ended(task));
-    return taskOf(must(await replyToTask(gateway, caller, id, input, objection), TaskNotCancelableError), origin);
+    return asA2aTask(must(await replyToTask(gateway, caller, id, input, objection), TaskNotCancelableError), origin);
   }
 
   function fail(error: unknown): never {

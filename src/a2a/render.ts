@@ -6,7 +6,7 @@ import type { FileRef } from "../tasks/task.ts";
 import type { ActivityView, TaskView } from "../tasks/wire/outputs.ts";
 import { contextIdOf, type Shown, stateOf } from "./state.ts";
 
-export function taskOf(task: Shown, origin: string, historyLength = Infinity): Task {
+export function asA2aTask(task: Shown, origin: string, historyLength = Infinity): Task {
   const { activity, contextId: _, ...fields } = task;
   const history = activity.flatMap((_, at) => messageOf(task, at, origin) ?? []);
   const latestStatus = activity.findLastIndex((line) => line.status);

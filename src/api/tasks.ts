@@ -1,6 +1,6 @@
 import type { Gateway } from "../gateway/gateway.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { decideApproval, editTask, noteTask, setStatus } from "../gateway/work/change.ts";
+import { answerApproval, editTask, noteTask, setStatus } from "../gateway/work/change.ts";
 import { listTasks } from "../gateway/work/list.ts";
 import { showSource, showTask } from "../gateway/work/show.ts";
 import type { Waits } from "../gateway/work/wait.ts";
@@ -63,7 +63,7 @@ export function taskRoutes(api: Api, gateway: Gateway, waits: Waits): void {
       body: approvalInput,
       answer: taskView,
     },
-    ({ caller, id, body }) => decideApproval(gateway, caller, id, body),
+    ({ caller, id, body }) => answerApproval(gateway, caller, id, body),
   );
   route(
     api,

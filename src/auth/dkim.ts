@@ -16,17 +16,17 @@ export function createVerifier(dnsServer?: string): (raw: Uint8Array, from: stri
 
   return async (raw, from) => {
     const flaw = headerFlaw(raw);
-    if (flaw) return { result: "fail", reason: flaw };
+    if (flaw) return { result: "fail", why: flaw };
 
-    let reason = "the signature is malformed";
+    let why = "the signature is malformed";
     const choose: Chooser = ({ present, authors, claims }) => {
       // mailauth passes a mail that has a second From added on top.
       if (count(present, "from") !== 1 || authors.length !== 1 || !isSameAddress(authors[0] ?? "", from)) {
-        reason = "the mail does not have the sender as its one From address";
+        why = "the mail does not have the sender as its one From address";
         return [];
       }
       const shortfalls = claims.map((claim) => shortfall(claim, present, from));
-      reason = shortfalls.find((each) => each !== null) ?? reason;
+      why = shortfalls.find((each) => each !== null) ?? why;
       return claims.filter((_, index) => shortfalls[index] === null).slice(0, SIGNATURES_TRIED);
     };
 
@@ -34,10 +34,10 @@ export function createVerifier(dnsServer?: string): (raw: Uint8Array, from: stri
     const outcomes = await verifySignatures(raw, choose, lookup).catch(() => []);
     if (outcomes.some(({ result }) => result === "pass")) return { result: "pass" };
     const fault = outcomes.find(({ result }) => result === "temperror");
-    if (fault) return { result: "unknown", reason: `the signature's key could not be looked up (${fault.comment})` };
+    if (fault) return { result: "unknown", why: `the signature's key could not be looked up (${fault.comment})` };
     const [first] = outcomes;
-    if (first) reason = `the signature does not verify (${first.result === "policy" ? "weak key" : first.comment})`;
-    return { result: "fail", reason };
+    if (first) why = `the signature does not verify (${first.result === "policy" ? "weak key" : first.comment})`;
+    return { result: "fail", why };
   };
 }
 

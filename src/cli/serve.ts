@@ -31,7 +31,7 @@ export async function serve(): Promise<void> {
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve(signal));
   });
   const store = await openStore(settings.DATABASE_URL);
-  store.claim();
+  store.lockToThisServer();
   const reader = createReaderPool(settings.INTRAY_DNS_SERVER);
   const gateway: Gateway = { store, reader, log, now: () => new Date() };
 

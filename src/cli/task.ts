@@ -9,7 +9,7 @@ import { addFile } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { callerNamed } from "../gateway/members/tokens.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { decideApproval, noteTask, setStatus } from "../gateway/work/change.ts";
+import { answerApproval, noteTask, setStatus } from "../gateway/work/change.ts";
 import { listTasks } from "../gateway/work/list.ts";
 import { showTask } from "../gateway/work/show.ts";
 import { fenced } from "../mail/write/blocks.ts";
@@ -86,7 +86,7 @@ export function taskCommands(task: Command): void {
       .action(async (id: string, options: Saying) => {
         const input = accepted(validate(approvalInput, { decision, note: options.note }));
         print(
-          await acting(options, (gateway, caller) => decideApproval(gateway, caller, id, input)),
+          await acting(options, (gateway, caller) => answerApproval(gateway, caller, id, input)),
           options,
           taskLine,
         );

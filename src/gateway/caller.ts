@@ -13,23 +13,31 @@ export type Caller = {
   via: Via;
   /** An idempotency key, a digest of the request that it came with, and what the door calls such a key. */
   once?: { key: string; request: string; called: string };
-  /** The task's `turn` as the caller saw it. A change is refused if the task has moved since. */
+  /** The task's `lastMoveSeq` as the caller saw it. A change is refused if the task has moved since. */
   saw?: number;
 };
 
 type Work<Actor, Result> = (scene: Scene, actor: Actor) => Promise<Result | Refused>;
 
 /** Changes something as a member. `work` must decide before it writes, since a refusal does not roll back. */
-export function act<Result>(gateway: Gateway, caller: Caller, work: Work<Member, Result>): Promise<Result | Refused> {
+export function writeAsMember<Result>(
+  gateway: Gateway,
+  caller: Caller,
+  work: Work<Member, Result>,
+): Promise<Result | Refused> {
   return run(gateway, "transaction", caller, asMember, work);
 }
 
-export function look<Result>(gateway: Gateway, caller: Caller, work: Work<Member, Result>): Promise<Result | Refused> {
+export function readAsMember<Result>(
+  gateway: Gateway,
+  caller: Caller,
+  work: Work<Member, Result>,
+): Promise<Result | Refused> {
   return run(gateway, "read", caller, asMember, work);
 }
 
 /** For owners, and for the command line even before there is an owner. */
-export function manage<Result>(
+export function writeAsOwner<Result>(
   gateway: Gateway,
   caller: Caller,
   work: Work<Member | null, Result>,
@@ -37,7 +45,7 @@ export function manage<Result>(
   return run(gateway, "transaction", caller, asOwner, work);
 }
 
-export function inspect<Result>(
+export function readAsOwner<Result>(
   gateway: Gateway,
   caller: Caller,
   work: Work<Member | null, Result>,

@@ -7,7 +7,7 @@ import type { Member } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { FileRef } from "../tasks/task.ts";
 import { clean, cut, oneLine } from "../tasks/text.ts";
-import { act, type Caller, look } from "./caller.ts";
+import { type Caller, readAsMember, writeAsMember } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import type { Scene } from "./scene.ts";
 import { linkSignature, sameSecret } from "./secrets.ts";
@@ -19,7 +19,7 @@ export async function addFile(gateway: Gateway, caller: Caller, upload: Upload):
     return refuse("too_large", `A file may be at most ${limits.fileBytes / units.MB} MB.`);
   }
   const files = await writeFiles(gateway, [upload]);
-  return act(gateway, caller, async (scene, member) => {
+  return writeAsMember(gateway, caller, async (scene, member) => {
     await keepFiles(scene, files, member);
     return files[0] as FileRef;
   });
@@ -66,7 +66,7 @@ export async function findFiles({ tx }: Scene, ids: string[] | null | undefined)
 }
 
 export async function openFile(gateway: Gateway, caller: Caller, id: string): Promise<Download | Refused> {
-  const files = await look(gateway, caller, ({ tx }) => tx.files.find([id]));
+  const files = await readAsMember(gateway, caller, ({ tx }) => tx.files.find([id]));
   return isRefused(files) ? files : download(gateway, files);
 }
 

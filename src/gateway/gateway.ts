@@ -1,7 +1,7 @@
 // What every use case is given, and what receiving and sending need besides.
 
 import type { Rate } from "../limits.ts";
-import type { Authserv } from "../mail/read/provider-verdict.ts";
+import type { Authserv } from "../mail/read/provider-result.ts";
 import type { Templates } from "../mail/write/templates.ts";
 import type { Store } from "../store/store.ts";
 import type { Log, Reader, Transport } from "./ports.ts";

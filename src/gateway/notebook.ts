@@ -3,13 +3,13 @@ import { mayStrike, parseEntryId } from "../tasks/notebook.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { EntryInput, NotebookQueryInput } from "../tasks/wire/inputs.ts";
 import type { EntryView } from "../tasks/wire/outputs.ts";
-import { act, type Caller, look } from "./caller.ts";
+import { type Caller, readAsMember, writeAsMember } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import { findTask, type Scene } from "./scene.ts";
 import { viewOfEntry } from "./views.ts";
 
 export function remember(gateway: Gateway, caller: Caller, input: EntryInput): Promise<EntryView | Refused> {
-  return act(gateway, caller, (scene, author) => writeEntry(scene, author, input));
+  return writeAsMember(gateway, caller, (scene, author) => writeEntry(scene, author, input));
 }
 
 export async function writeEntry(scene: Scene, by: Member, input: EntryInput): Promise<EntryView | Refused> {
@@ -24,13 +24,13 @@ export function recall(
   caller: Caller,
   query: NotebookQueryInput,
 ): Promise<{ entries: EntryView[] } | Refused> {
-  return look(gateway, caller, async ({ tx }) => {
+  return readAsMember(gateway, caller, async ({ tx }) => {
     return { entries: (await tx.notebook.newest(query.topic, query.limit)).map(viewOfEntry) };
   });
 }
 
 export function strike(gateway: Gateway, caller: Caller, id: string): Promise<EntryView | Refused> {
-  return act(gateway, caller, async ({ tx }, member) => {
+  return writeAsMember(gateway, caller, async ({ tx }, member) => {
     const entry = await tx.notebook.find(parseEntryId(id));
     if (!entry) return refuse("not_found", "There is no such entry. An entry's id looks like N-7.");
     if (!mayStrike(entry, member))

@@ -29,7 +29,7 @@ async function hadEnough(
   const about = { member: to.id, channel: firstChannel(to), task: task?.id ?? null };
   const last = (span: number): Date => new Date(now.getTime() - span);
   if (kind === "note" && author && isAgent(author)) {
-    const sent = await tx.outbox.count({ ...about, kinds: ["note"], byAgent: true, fromSeq: task?.turn });
+    const sent = await tx.outbox.count({ ...about, kinds: ["note"], byAgent: true, fromSeq: task?.lastMoveSeq });
     return sent >= limits.agentNotesPerTurn;
   }
   if (corrections.includes(kind)) {
@@ -80,7 +80,7 @@ export async function queue(
     task: task?.id,
     seq: task?.seq,
     byAgent: author ? isAgent(author) : false,
-    answers: answersMail(occasion) ? mail?.answerTo : null,
+    inReplyTo: answersMail(occasion) ? mail?.answerTo : null,
     state: braked ? "waiting" : "queued",
     heldBy: braked ? "brake" : null,
     createdAt: now,

@@ -10,7 +10,7 @@ export type { Letter };
 export type Log = Record<"debug" | "info" | "warn" | "error", (fields: object, message: string) => void>;
 
 /** `unknown`: a key could not be looked up just now, so ask again later. */
-export type Signature = { result: "pass" } | { result: "fail" | "unknown"; reason: string };
+export type Signature = { result: "pass" } | { result: "fail" | "unknown"; why: string };
 
 /** The work that grows with a mail's size. It is asynchronous so that it can run off the thread that serves HTTP. */
 export type Reader = {

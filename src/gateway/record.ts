@@ -18,7 +18,7 @@ export async function record(scene: Scene, change: Change): Promise<Task> {
   const id = activity.type === "created" ? await tx.tasks.add(change.task) : change.task.id;
   const seq = await tx.activity.add(id, activity, scene.mail?.id ?? null);
   const moves = moveTypes.includes(activity.type);
-  const moved = { ...change.task, id, seq, turn: moves ? seq : change.task.turn };
+  const moved = { ...change.task, id, seq, lastMoveSeq: moves ? seq : change.task.lastMoveSeq };
   const task = (await mustWait(scene, change, moved)) ? { ...moved, cardWaits: true, clockAt: null } : moved;
   await tx.tasks.save(task);
   if (activity.by && isPerson(activity.by) && activity.type !== "automatic") await liftFromTask(scene, task.id);
@@ -45,7 +45,11 @@ async function mailHeldBack(scene: Scene, before: Task, change: Change, task: Ta
   const author = scene.roster.byId(before.replied.by);
   const getsCard = (member: Member): boolean => change.tell.some(({ to, kind }) => kind === "card" && is(to, member));
   const told = toldOfNote(before, author, {}, await contextOf(scene, before)).filter(({ to }) => !getsCard(to));
-  for (const line of wordsHeldBack(await scene.tx.activity.of(task.id, before.turn), author, before.turn)) {
+  for (const line of wordsHeldBack(
+    await scene.tx.activity.of(task.id, before.lastMoveSeq),
+    author,
+    before.lastMoveSeq,
+  )) {
     if (line.seq === task.seq || (line.files.length === 0 && repeats(change.activity, line))) continue;
     for (const notice of told) await tell(scene, notice, { ...task, seq: line.seq }, author);
   }

@@ -102,7 +102,7 @@ export function viewOfReceived(mail: Received): ReceivedView {
     from: mail.from ?? undefined,
     subject: mail.subject || undefined,
     fate: mail.fate ?? undefined,
-    reason: mail.reason || undefined,
+    reason: mail.why || undefined,
     task: idOf(mail.task),
   };
 }

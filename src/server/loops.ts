@@ -6,7 +6,7 @@ import { tidy } from "../gateway/operate/tidy.ts";
 import type { Webhooks } from "../gateway/ports.ts";
 import { Receiver } from "../gateway/receive/receiver.ts";
 import { Sender } from "../gateway/send/sender.ts";
-import { Waker } from "../gateway/send/webhooks.ts";
+import { WebhookSender } from "../gateway/send/webhooks.ts";
 import type { PollerOptions } from "../imap/poller.ts";
 import { startWatchedPoller } from "../imap/watchdog.ts";
 import { backoff, units } from "../limits.ts";
@@ -59,8 +59,8 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
   });
 
   const send = startLoop(gateway, "send mail", () => sender.step());
-  const waker: Waker = new Waker(gateway, setup.webhooks, () => wake.wake());
-  const wake = startLoop(gateway, "call webhooks", () => waker.step());
+  const webhookSender: WebhookSender = new WebhookSender(gateway, setup.webhooks, () => wake.wake());
+  const wake = startLoop(gateway, "call webhooks", () => webhookSender.step());
   store.listen("outbox", send.wake);
   store.listen("outbox", wake.wake);
   store.listen("inbox", () => receiving?.loop.wake());
@@ -75,7 +75,7 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
     async stop() {
       await Promise.all([
         stopAll([send, watch]),
-        wake.stop().then(() => waker.stop()),
+        wake.stop().then(() => webhookSender.stop()),
         leading.stop().then(() => lead.stop()),
       ]);
     },

@@ -38,7 +38,7 @@ const connectionFaults = new Set([
   "ETLS",
 ]);
 
-export function classify({ message, code = "", command, response = "", responseCode }: SmtpError): Failure["failed"] {
+export function failureOf({ message, code = "", command, response = "", responseCode }: SmtpError): Failure["failed"] {
   // RFC 5321 §3.8: with 421 the server is closing, whatever it was asked.
   if (connectionFaults.has(code) || responseCode === 421) return "server";
 

@@ -4,7 +4,7 @@ import type { Accepted, Failure, Transport } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import { type MailServer, ServerTrouble, serverWords } from "../rfc/mail-server.ts";
 import { compose } from "./compose.ts";
-import { classify, type SmtpError } from "./failure.ts";
+import { failureOf, type SmtpError } from "./failure.ts";
 
 /** Where the provider names no limit. Few servers allow fewer. */
 const CONNECTIONS = 3;
@@ -51,8 +51,8 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
       const error = thrown as SmtpError;
       if (error.code === "EAUTH" && error.response) server.login?.tokens?.refused();
       const failure = {
-        failed: closed ? "server" : classify(error),
-        words: serverWords(wordsOf(error), server),
+        failed: closed ? "server" : failureOf(error),
+        words: serverWords(complaintOf(error), server),
       } as const;
       return thrown instanceof ServerTrouble ? { ...failure, trouble: thrown.trouble } : failure;
     } finally {
@@ -112,7 +112,7 @@ function openSocket({ host, port }: MailServer, timeout: number, done: (error?: 
   });
 }
 
-function wordsOf({ response, message, code }: SmtpError): string {
+function complaintOf({ response, message, code }: SmtpError): string {
   // To STARTTLS a server may say no more than "command not recognized".
   if (response && code !== "ETLS") return response;
   return message.startsWith("Reached maximum number of retries") ? "The server closed the connection" : message;

@@ -26,7 +26,7 @@ export async function writeBlobs<Item extends { bytes: Uint8Array }>(
   for (const chunk of stored.flatMap(chunksOf)) {
     if (size + chunk.bytes.length > limits.chunkBytes || batch.length === CHUNKS_PER_WRITE) {
       await store.transaction((tx) => tx.blobs.write(batch, now));
-      await store.catchUp();
+      await store.checkpoint();
       batch = [];
       size = 0;
     }

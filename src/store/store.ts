@@ -8,11 +8,11 @@ export type Store = {
   /** One writer at a time, among all processes. Commits durably if `work` resolves, and rolls back if it throws. */
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** For a long transaction to ask between its pieces of work: whether to commit now, since others wait. */
-  keepsOthersWaiting(): Promise<boolean>;
+  shouldCommit(): Promise<boolean>;
   /** For long work to call between its transactions. Those who wait go first. */
   giveWay(): Promise<void>;
   /** `giveWay` for the parts of a large write. The database's own copying is then done in parts too. */
-  catchUp(): Promise<void>;
+  checkpoint(): Promise<void>;
   /** Sees one consistent state. */
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** Calls `listener` after each commit that touched the topic, and returns the way to stop. */
@@ -20,7 +20,7 @@ export type Store = {
   /** Calls the listeners if another process has committed since the last look. */
   lookForOutsideChanges(): Promise<void>;
   /** Unless it is shared, makes this process its one server, or throws. */
-  claim(): void;
+  lockToThisServer(): void;
   /** Whether this is the one server that reads the mailbox. Ask every second: a leader that stops asking is replaced. */
   lead(): Promise<boolean>;
   close(): Promise<void>;

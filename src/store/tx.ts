@@ -1,6 +1,6 @@
 import type { Roster } from "../tasks/roster.ts";
 import { ActivityQueries } from "./queries/activity.ts";
-import type { Connection, Topic } from "./queries/base.ts";
+import type { DbConnection, Topic } from "./queries/base.ts";
 import { BlobQueries, FileQueries } from "./queries/blobs.ts";
 import { BulkQueries } from "./queries/bulk.ts";
 import { FactQueries } from "./queries/facts.ts";
@@ -40,7 +40,7 @@ export class Tx {
   readonly upkeep: UpkeepQueries;
 
   /** `roster` is the members, if they are known not to have changed since it was read. */
-  constructor({ db, dialect, statements }: Connection, roster?: Roster) {
+  constructor({ db, dialect, statements }: DbConnection, roster?: Roster) {
     const session = {
       db,
       dialect,

@@ -58,7 +58,7 @@ export type Activity = {
 };
 
 /** Activity as stored. `seq` numbers the changes of all tasks in commit order. */
-export type Entry = Activity & { seq: number; task: number; mail: number | null };
+export type StoredActivity = Activity & { seq: number; task: number; mail: number | null };
 
 export function saysSomething({ note, report, files }: Words): boolean {
   return Boolean(note || report || files?.length);

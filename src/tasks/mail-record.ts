@@ -20,7 +20,7 @@ export type Received = {
   vouchedBy: string | null;
   /** Null while it waits to be applied. */
   fate: Fate | null;
-  reason: string;
+  why: string;
   /** An owner threw it away, and its bytes with it. */
   discarded: boolean;
   from: string | null;
@@ -51,12 +51,12 @@ export type Queued = {
   /** The local part of the Message-ID that a relay put in place of ours. */
   providerId: string | null;
   /** The mail that this one answers. */
-  answers: { messageId: string | null; subject: string } | null;
+  inReplyTo: { messageId: string | null; subject: string } | null;
   state: SendState;
   /** What holds it, while it is `waiting`. */
   heldBy: Hold | null;
   /** Why it is in any other state, often in a server's words. */
-  reason: string;
+  why: string;
   tries: number;
   /** The server refused it with its files, so they go as links. */
   linksOnly: boolean;
@@ -75,8 +75,8 @@ const whyHeld = {
   restore: "It was queued when the backup was taken, and may have been sent since. Release or discard it.",
 } satisfies Record<Hold, string>;
 
-export function shownReason({ state, heldBy, reason }: Pick<Queued, "state" | "heldBy" | "reason">): string {
-  return state === "waiting" && heldBy ? whyHeld[heldBy] : reason;
+export function shownReason({ state, heldBy, why }: Pick<Queued, "state" | "heldBy" | "why">): string {
+  return state === "waiting" && heldBy ? whyHeld[heldBy] : why;
 }
 
 /** What an owner can do with received mail, and the fates that allow each. */

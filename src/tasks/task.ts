@@ -82,7 +82,7 @@ export type Task = {
   /** The number of its latest activity. */
   seq: number;
   /** The number of the activity that last changed its status or holder. */
-  turn: number;
+  lastMoveSeq: number;
   /** When the holder's time began to run. Null while its card is unsent, and once the task is done. */
   clockAt: Date | null;
   /** Whether the holder has given a command since it got the task. */
@@ -125,14 +125,14 @@ export function mayStepIn(task: Task, member: Member): boolean {
   return is(member, task.askedBy) || isPerson(member);
 }
 
-/** Where the task stands, as a clause: "T-42 is in progress with grok". A `reader` who is a person is "you". */
-export function standing(task: Task, reader?: Member): string {
+/** Where the task stands, as a clause: "T-42 is in progress with grok". A `viewer` who is a person is "you". */
+export function standing(task: Task, viewer?: Member): string {
   const id = taskId(task.id);
   const holder = task.assignedTo.name;
   if (isFree(task)) return `${id} is open and free to take`;
   if (task.cardWaits) return `${id} is waiting until ${holder} has room for it`;
-  if (reader && isPerson(reader) && task.status === "open" && !isWith(task, reader)) return `${id} is with ${holder}`;
-  if (reader && isPerson(reader) && isWith(task, reader)) {
+  if (viewer && isPerson(viewer) && task.status === "open" && !isWith(task, viewer)) return `${id} is with ${holder}`;
+  if (viewer && isPerson(viewer) && isWith(task, viewer)) {
     if (!isReturned(task)) return `${id} is with you`;
     return `${id} is waiting for your ${awaitsApproval(task) ? "approval" : task.status === "blocked" ? "answer" : "review"}`;
   }

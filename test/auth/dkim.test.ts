@@ -27,7 +27,7 @@ afterEach(async () => {
 });
 
 const pass = { result: "pass" };
-const fail = (words) => ({ result: "fail", reason: expect.stringContaining(words) });
+const fail = (words) => ({ result: "fail", why: expect.stringContaining(words) });
 const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, "latin1")));
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { providerVerdict } from "../../src/mail/read/provider-verdict.ts";
+import { providerResult } from "../../src/mail/read/provider-result.ts";
 import { guessProvider } from "../../src/server/settings/providers.ts";
 import { readSettings } from "../../src/server/settings/settings.ts";
 
@@ -88,7 +88,7 @@ test.each([
   ["two marks", [authAs("Internal"), unsigned, authAs("Anonymous")], "none", "none"],
   ["a DMARC failure", [results("dmarc=fail header.from=example.org"), authAs("Internal")], "dmarc_fail", "dmarc_fail"],
 ])("Microsoft 365: %s", (_what, headers, byDefault, optedIn) => {
-  const verdict = (more) => providerVerdict(headers, accountOf({ ...microsoft, ...more }).authservId, "a@example.org");
+  const verdict = (more) => providerResult(headers, accountOf({ ...microsoft, ...more }).authservId, "a@example.org");
   expect([verdict(), verdict({ INTRAY_TRUST_EXCHANGE_INTERNAL: "true" })]).toEqual([byDefault, optedIn]);
 });
 

@@ -101,7 +101,7 @@ test("a deferred mail holds up its sender's later mail alone, until it has a fat
     await tx.inbox.defer(2, { from, retryAt });
     expect(await behind(from)).toEqual([null, retryAt]);
     expect(await behind("sam@people.test")).toEqual([null, null]);
-    await tx.inbox.settle(2, { fate: "held", reason: "It is not proven." });
+    await tx.inbox.settle(2, { fate: "held", why: "It is not proven." });
     expect(await behind(from)).toEqual([null, null]);
   });
 });

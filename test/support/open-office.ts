@@ -8,7 +8,7 @@ import { addFirstOwner } from "../../src/gateway/members/manage.ts";
 import { MailApplier } from "../../src/gateway/receive/apply-mail.ts";
 import { createIntake } from "../../src/gateway/receive/intake.ts";
 import { Sender } from "../../src/gateway/send/sender.ts";
-import { Waker } from "../../src/gateway/send/webhooks.ts";
+import { WebhookSender } from "../../src/gateway/send/webhooks.ts";
 import { checkTimers } from "../../src/gateway/work/timers.ts";
 import { Waits } from "../../src/gateway/work/wait.ts";
 import { parseServerUrl } from "../../src/rfc/mail-server.ts";
@@ -65,7 +65,7 @@ export async function openOffice({ rate = null, database: given = null, members 
   const applier = new MailApplier(gateway, mailbox);
   const sender = new Sender(gateway, post, health);
 
-  const waker = new Waker(gateway, createWebhooks(true), () => {});
+  const webhookSender = new WebhookSender(gateway, createWebhooks(true), () => {});
 
   const drain = async (worker) => {
     for (let next = now(); next && next <= now(); ) next = await worker.step();
@@ -82,8 +82,8 @@ export async function openOffice({ rate = null, database: given = null, members 
         next && next <= now();
         next = await gateway.store.read((tx) => tx.outbox.nextDue("webhook"))
       ) {
-        await waker.step();
-        await waker.idle();
+        await webhookSender.step();
+        await webhookSender.idle();
       }
     },
     /** Stores a mail as the poller would, without applying it. */

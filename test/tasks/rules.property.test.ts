@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { answers } from "../../src/tasks/answers.ts";
 import { Roster } from "../../src/tasks/roster.ts";
-import { rule } from "../../src/tasks/rules/approval.ts";
+import { decideApproval } from "../../src/tasks/rules/approval.ts";
 import { decide } from "../../src/tasks/rules/decide.ts";
 import { afterRemoval, newMember } from "../../src/tasks/rules/membership.ts";
 import { newTask } from "../../src/tasks/rules/new-task.ts";
@@ -58,7 +58,7 @@ function play(list, observe) {
       const ask = (on) => decide(on, actor, { ...action.change, assignTo, note: action.note }, contextOf(on));
       commit(action, actor, task, ask(task), ask);
     } else if (action.type === "rule") {
-      const ask = (on) => rule(on, actor, action.decision, {}, contextOf(on));
+      const ask = (on) => decideApproval(on, actor, action.decision, {}, contextOf(on));
       commit(action, actor, task, ask(task), ask);
     } else if (action.type === "note") {
       commit(action, actor, task, addNote(task, actor, { note: "Words" }, contextOf(task)));
@@ -219,7 +219,7 @@ always("every answer that is offered would be accepted", (met) => ({ after, memb
       if (means.assignTo) continue;
       met();
       const { refused } = means.decision
-        ? rule(after, member, means.decision, {}, context)
+        ? decideApproval(after, member, means.decision, {}, context)
         : decide(after, member, { ...means, note: "Words" }, context);
       must(
         !refused || refused.detail.includes("does not take work"),

@@ -2,7 +2,7 @@
 
 import { html } from "hono/html";
 import type { Caller } from "../../gateway/caller.ts";
-import { decideApproval, noteTask, setStatus } from "../../gateway/work/change.ts";
+import { answerApproval, noteTask, setStatus } from "../../gateway/work/change.ts";
 import type { Handoff } from "../../gateway/work/show.ts";
 import { answers, type Offer } from "../../tasks/answers.ts";
 import { is } from "../../tasks/member.ts";
@@ -49,7 +49,7 @@ export function stepInForm(visit: Visit, { task, offers, members }: Handoff, dra
     <strong>${task.doer?.name} asks for approval</strong>${prose(task.request)}</div>`;
   // Enter in a field presses a form's first button, so the first is one that cannot be pressed.
   return form.around(html`<button disabled hidden></button>
-    ${hidden({ saw: task.turn })}
+    ${hidden({ saw: task.lastMoveSeq })}
     <p class="banner" role="status" data-moved hidden>This task has moved since this form was shown.
       <a href="/tasks/${taskId(task.id)}">Reload</a></p>
     ${request}
@@ -83,7 +83,7 @@ export async function stepIn(c: Call, id: string, fields: Fields, once: Caller):
   const caller = { ...once, saw: Number(fields.text("saw")) };
   if ("decision" in means) {
     const input = validate(approvalInput, { ...means, note });
-    return isRefused(input) ? input : decideApproval(gateway, caller, id, input);
+    return isRefused(input) ? input : answerApproval(gateway, caller, id, input);
   }
   if ("assignTo" in means && !assignTo) return refuse("invalid", "Choose the member who should get it.");
   const input = validate(statusInput, { ...means, note, files, ...("assignTo" in means && { assignTo }) });

@@ -1,5 +1,5 @@
 import { parseAuthenticationResults } from "../../mail/read/authentication-results.ts";
-import { type Authserv, providerVerdict } from "../../mail/read/provider-verdict.ts";
+import { type Authserv, providerResult } from "../../mail/read/provider-result.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import type { Finding } from "./finding.ts";
 
@@ -15,7 +15,7 @@ export function checkAuthentication(authserv: Authserv | undefined, outside?: Re
   const shown = found?.replace(/[^\w.-]/g, "?").slice(0, 100) || "a server that gives no id";
 
   if (mail && authserv && found !== undefined && isOf(found, authserv)) {
-    const verdict = providerVerdict(mail.headers, authserv, mail.from ?? "");
+    const verdict = providerResult(mail.headers, authserv, mail.from ?? "");
     const proves = verdict === "pass" ? "proves" : "does not prove";
     return { result: "ok", detail: `${which} has the provider's header, which ${proves} its sender.` };
   }

@@ -7,15 +7,15 @@ import { units } from "../../limits.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import { domainOf, withTag } from "../../rfc/address.ts";
 import type { Account } from "../../server/settings/account.ts";
-import { type Finding, type Report, serverFailure } from "./finding.ts";
+import { type Finding, type ShowFinding, serverFailure } from "./finding.ts";
 
 /** Checks the round trip and then plus addressing, and gives the probe if it came back. */
 export async function checkDelivery(
   route: Route,
   account: Account,
   plusAddressing: boolean,
-  report: Report,
-): Promise<Seen | undefined> {
+  report: ShowFinding,
+): Promise<MailboxMail | undefined> {
   const back = await probe(route, route.address);
   if (back && "failed" in back) {
     report("round trip", serverFailure(back, "smtp", account));
@@ -27,7 +27,7 @@ export async function checkDelivery(
   return back;
 }
 
-function roundTrip(route: Route, back: Seen | undefined): Finding {
+function roundTrip(route: Route, back: MailboxMail | undefined): Finding {
   if (!back) {
     return {
       result: "fail",
@@ -64,13 +64,13 @@ function notArrived({ wait }: Route, to: string): string {
 
 // A mail from the gateway to itself.
 
-export type Seen = { mail: Reading; junk: boolean };
+export type MailboxMail = { mail: Reading; junk: boolean };
 
 /** `look` gives the newest mail in the folders that the server reads. */
-export type Route = { address: string; transport: Transport; look(): Promise<Seen[]>; wait: number };
+export type Route = { address: string; transport: Transport; look(): Promise<MailboxMail[]>; wait: number };
 
 /** Undefined if the probe was sent and did not arrive in time. */
-export async function probe(route: Route, to: string): Promise<Seen | Failure | undefined> {
+export async function probe(route: Route, to: string): Promise<MailboxMail | Failure | undefined> {
   const letter = probeLetter(route.address, to);
   const sent = await route.transport.send(letter);
   if ("failed" in sent) return sent;

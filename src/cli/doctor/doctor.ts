@@ -6,7 +6,7 @@ import { loadTemplates } from "../../server/templates.ts";
 import { oneLine } from "../../tasks/text.ts";
 import { gatewayOn, openStore } from "../open.ts";
 import type { Printing } from "../terminal.ts";
-import { type Check, checks, type Finding, type Report } from "./finding.ts";
+import { type Check, checks, type Finding, type ShowFinding } from "./finding.ts";
 import { checkMail } from "./mail.ts";
 
 export type DoctorOptions = Printing & { wait: string };
@@ -14,7 +14,7 @@ export type DoctorOptions = Printing & { wait: string };
 export async function doctor({ json, wait }: DoctorOptions): Promise<void> {
   if (!/^[1-9]\d{0,3}$/.test(wait)) throw new Error("--wait must be a number of seconds, such as 60.");
   const findings = new Map<Check, Finding>();
-  const report: Report = (check, finding) => {
+  const report: ShowFinding = (check, finding) => {
     findings.set(check, finding);
     // As they come, since a probe can take a minute.
     if (!json) console.log(asText(check, finding));
@@ -33,7 +33,7 @@ export async function doctor({ json, wait }: DoctorOptions): Promise<void> {
   if (failed.length > 0) throw new Error(`Failed: ${failed.join(", ")}. Apply each fix, and run intray doctor again.`);
 }
 
-function checkSettings(report: Report): Settings | undefined {
+function checkSettings(report: ShowFinding): Settings | undefined {
   try {
     const settings = readSettings(readEnvironment());
     loadTemplates(settings.INTRAY_TEMPLATES);
@@ -55,7 +55,7 @@ function aboutSettings({ account, unknown }: Settings): Finding {
 }
 
 /** The database is never claimed, so a server may be running on it. */
-async function checkTheRest(settings: Settings, wait: number, report: Report): Promise<void> {
+async function checkTheRest(settings: Settings, wait: number, report: ShowFinding): Promise<void> {
   const failed = (error: Error): undefined => {
     const fix =
       "Set DATABASE_URL to a file in a folder that this user can write, or to a PostgreSQL server that is up.";

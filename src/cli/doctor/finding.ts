@@ -22,7 +22,7 @@ export type Finding =
   | { result: "ok" | "skipped"; detail: string; fix?: undefined }
   | { result: "warn" | "unknown" | "fail"; detail: string; fix: string };
 
-export type Report = (check: Check, finding: Finding) => void;
+export type ShowFinding = (check: Check, finding: Finding) => void;
 
 type Protocol = "imap" | "smtp";
 

@@ -13,8 +13,8 @@ import type { Account } from "../../server/settings/account.ts";
 import type { Settings } from "../../server/settings/settings.ts";
 import { createTransport } from "../../smtp/transport.ts";
 import { checkAuthentication } from "./authentication.ts";
-import { checkDelivery, type Seen } from "./delivery.ts";
-import { type Finding, type Report, serverFailure } from "./finding.ts";
+import { checkDelivery, type MailboxMail } from "./delivery.ts";
+import { type Finding, type ShowFinding, serverFailure } from "./finding.ts";
 
 /** How long a server may stay silent. Shorter than the gateway's, since a person is waiting. */
 const DEADLINE = 20 * units.SECOND;
@@ -25,7 +25,7 @@ export async function checkMail(
   gateway: Gateway,
   settings: Settings & { account: Account },
   wait: number,
-  report: Report,
+  report: ShowFinding,
 ): Promise<void> {
   const { account } = settings;
   const { address } = account;
@@ -41,7 +41,7 @@ export async function checkMail(
     report("smtp", failure ? serverFailure(failure, "smtp", account) : sends);
     if (!folders) return;
 
-    const look = (): Promise<Seen[]> => newestMail(gateway, connection, folders);
+    const look = (): Promise<MailboxMail[]> => newestMail(gateway, connection, folders);
     const route = { address, transport, look, wait };
     const back = failure ? undefined : await checkDelivery(route, account, settings.INTRAY_PLUS_ADDRESSING, report);
     // Bounces and notices are often the provider's own, and pass none of its checks.
@@ -58,7 +58,7 @@ export async function checkMail(
 }
 
 /** Gives the folders that the server reads. A login can succeed and the inbox still not open, as on Microsoft 365. */
-async function openMailbox(connection: Connection, report: Report): Promise<string[]> {
+async function openMailbox(connection: Connection, report: ShowFinding): Promise<string[]> {
   await connection.connect();
   await openFolder(connection, INBOX);
   const junk = await findJunk(connection);
@@ -80,8 +80,8 @@ async function openMailbox(connection: Connection, report: Report): Promise<stri
   return junk ? [INBOX, junk] : [INBOX];
 }
 
-async function newestMail({ reader }: Gateway, connection: Connection, folders: string[]): Promise<Seen[]> {
-  const seen: Seen[] = [];
+async function newestMail({ reader }: Gateway, connection: Connection, folders: string[]): Promise<MailboxMail[]> {
+  const seen: MailboxMail[] = [];
   for (const folder of folders) {
     for (const raw of await newestHeaders(connection, folder, NEWEST)) {
       const mail = await reader.read(raw).catch(() => undefined);

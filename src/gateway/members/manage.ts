@@ -11,7 +11,7 @@ import {
 } from "../../tasks/rules/membership.ts";
 import type { MemberChangeInput, NewMemberInput } from "../../tasks/wire/inputs.ts";
 import type { MemberView } from "../../tasks/wire/outputs.ts";
-import { type Caller, inspect, manage } from "../caller.ts";
+import { type Caller, readAsOwner, writeAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import { record } from "../record.ts";
@@ -32,7 +32,7 @@ export function listMembers({ store }: Gateway, caller: Caller): Promise<{ membe
 }
 
 export function addMember(gateway: Gateway, caller: Caller, input: NewMemberInput): Promise<MemberView | Refused> {
-  return manage(gateway, caller, (scene, by) => admit(scene, by, input));
+  return writeAsOwner(gateway, caller, (scene, by) => admit(scene, by, input));
 }
 
 /** Makes an owner if the list has no members at all. */
@@ -58,7 +58,7 @@ export function changeMember(
   name: string,
   input: MemberChangeInput,
 ): Promise<MemberView | Refused> {
-  return manage(gateway, caller, async (scene, by) => {
+  return writeAsOwner(gateway, caller, async (scene, by) => {
     const member = scene.roster.named(name, by);
     return isRefused(member) ? member : setOptions(scene, by, member, input);
   });
@@ -94,7 +94,7 @@ function withWebhook(member: Member, { webhook: url }: MemberChangeInput): Membe
 
 /** The old token stops working at once. */
 export function replaceToken(gateway: Gateway, caller: Caller, name: string): Promise<MemberView | Refused> {
-  return manage(gateway, caller, async ({ tx, roster }, by) => {
+  return writeAsOwner(gateway, caller, async ({ tx, roster }, by) => {
     const member = roster.named(name, by);
     if (isRefused(member)) return member;
     const token = newToken();
@@ -106,7 +106,7 @@ export function replaceToken(gateway: Gateway, caller: Caller, name: string): Pr
 
 /** Its keys need no voiding: a key proves only the member it was issued to, and a removed member sends nothing. */
 export function removeMember(gateway: Gateway, caller: Caller, name: string): Promise<MemberView | Refused> {
-  return manage(gateway, caller, async (before, by) => {
+  return writeAsOwner(gateway, caller, async (before, by) => {
     const { tx, roster } = before;
     const member = roster.named(name, by);
     if (isRefused(member)) return member;
@@ -145,7 +145,7 @@ export function showMembers(
   caller: Caller,
   requests: ReadonlyMap<number | null, Date>,
 ): Promise<HeardMember[] | Refused> {
-  return inspect(gateway, caller, async ({ tx, roster }) => {
+  return readAsOwner(gateway, caller, async ({ tx, roster }) => {
     const members: HeardMember[] = [];
     for (const member of roster.connected) {
       const times = [requests.get(member.id), ...(await tx.overview.lastWords(member))];

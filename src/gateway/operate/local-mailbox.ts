@@ -5,7 +5,7 @@ import { getsMail, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { clean } from "../../tasks/text.ts";
 import type { LocalMailInput } from "../../tasks/wire/inputs.ts";
-import { type Caller, inspect } from "../caller.ts";
+import { type Caller, readAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import type { KeptMail, LocalMailboxes } from "../ports.ts";
 
@@ -66,7 +66,7 @@ function findMailbox(
   caller: Caller,
   name: string | undefined,
 ): Promise<{ members: Member[]; member?: Member; address?: string } | Refused> {
-  return inspect(gateway, caller, async ({ roster }, owner) => {
+  return readAsOwner(gateway, caller, async ({ roster }, owner) => {
     const members = roster.connected.filter(getsMail);
     const member = name ? roster.named(name, owner) : (members.find((each) => !isPerson(each)) ?? members[0]);
     if (isRefused(member)) return member;

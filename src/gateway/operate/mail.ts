@@ -20,7 +20,7 @@ import {
   validate,
 } from "../../tasks/wire/inputs.ts";
 import type { MailPage, QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
-import { type Caller, inspect, manage } from "../caller.ts";
+import { type Caller, readAsOwner, writeAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { setOptions } from "../members/manage.ts";
 import { liftFromSender, liftFromTask, retriesEnd } from "../notify.ts";
@@ -31,7 +31,7 @@ import { PRUNED, sourceFor } from "../work/show.ts";
 
 /** Received mail in the order of its fates, so that a cursor misses none. */
 export function listMail(gateway: Gateway, caller: Caller, query: MailQueryInput): Promise<MailPage | Refused> {
-  return inspect(gateway, caller, async ({ tx }) => {
+  return readAsOwner(gateway, caller, async ({ tx }) => {
     const head = await tx.inbox.head();
     const cursor = readCursor(query.since, head);
     if (isRefused(cursor)) return cursor;
@@ -50,7 +50,7 @@ export function recentMail(
   caller: Caller,
   { fate, limit }: MailQueryInput,
 ): Promise<{ mail: ReceivedView[] } | Refused> {
-  return inspect(gateway, caller, async ({ tx }) => ({
+  return readAsOwner(gateway, caller, async ({ tx }) => ({
     mail: (await tx.inbox.newest(fate, limit)).reverse().map(viewOfReceived),
   }));
 }
@@ -61,7 +61,7 @@ export function recentQueued(
   caller: Caller,
   { state, limit }: OutboxQueryInput,
 ): Promise<{ mail: QueuedView[] } | Refused> {
-  return inspect(gateway, caller, async ({ tx, roster }) => {
+  return readAsOwner(gateway, caller, async ({ tx, roster }) => {
     return { mail: (await tx.outbox.newest(state, limit)).reverse().map((mail) => viewOfQueued(mail, roster)) };
   });
 }
@@ -71,13 +71,13 @@ export async function showMail(
   caller: Caller,
   id: string,
 ): Promise<ReceivedView | QueuedView | Refused> {
-  const found = await inspect(gateway, caller, async (scene) => {
+  const found = await readAsOwner(gateway, caller, async (scene) => {
     const mail = await findMail(scene, id);
     return isRefused(mail) || "fate" in mail ? mail : { ...viewOfQueued(mail, scene.roster), text: mail.copy?.text };
   });
   if (isRefused(found) || !("blob" in found)) return found;
   if (found.blob === null) {
-    return viewOfReceived(found.discarded ? found : { ...found, reason: `${found.reason} This mail ${PRUNED}`.trim() });
+    return viewOfReceived(found.discarded ? found : { ...found, why: `${found.why} This mail ${PRUNED}`.trim() });
   }
   return { ...viewOfReceived(found), text: (await sourceFor(gateway, found, null)) || undefined };
 }
@@ -113,13 +113,13 @@ export function discardMail(gateway: Gateway, caller: Caller, id: string): Handl
     if (mail.member !== null) await liftFromSender(scene, mail.member);
     if (mail.blob) await scene.tx.blobs.loosen(mail.blob, scene.now);
     await scene.tx.inbox.dropBlob(mail.id);
-    await scene.tx.inbox.settle(mail.id, { fate: "refused", discarded: true, reason: discardedBy(by) });
+    await scene.tx.inbox.settle(mail.id, { fate: "refused", discarded: true, why: discardedBy(by) });
     return null;
   };
   return handle(gateway, caller, id, discard, async (scene, mail, by) => {
     const refused = checkState(mail, queuedActions.discard);
     if (refused) return refused;
-    await scene.tx.outbox.update(mail.id, { state: "skipped", reason: discardedBy(by) });
+    await scene.tx.outbox.update(mail.id, { state: "skipped", why: discardedBy(by) });
     await startClock(scene, mail);
     return null;
   });
@@ -136,7 +136,7 @@ export function retryMail(gateway: Gateway, caller: Caller, id: string): Handled
 }
 
 function handle(gateway: Gateway, caller: Caller, id: string, received: Step<Received>, queued: Step<Queued>): Handled {
-  return manage(gateway, caller, async (scene, by) => {
+  return writeAsOwner(gateway, caller, async (scene, by) => {
     const mail = await findMail(scene, id);
     if (isRefused(mail)) return mail;
     const after =

@@ -56,7 +56,7 @@ async function setApart(tx: Tx): Promise<void> {
   if (takenAt === undefined) return;
   await tx.ids.skipTo("tasks", (await tx.ids.last("tasks")) + limits.taskIdsSkipped);
   await tx.ids.skipTo("activity", (await tx.ids.last("activity")) + limits.changesSkipped);
-  await tx.inbox.skipFates(limits.changesSkipped);
+  await tx.inbox.reserveFateNumbers(limits.changesSkipped);
   await tx.upkeep.holdQueue("restore");
   await tx.facts.remove(BACKUP_MARK);
   await tx.facts.set(OPENED, takenAt);

@@ -123,7 +123,7 @@ export class MailApplier {
     const { store, now } = this.#gateway;
     const scene = await sceneOf(tx, now(), "mail");
     const settlements: [number, Settlement][] = [];
-    for (let one = left.shift(); one; one = (await store.keepsOthersWaiting()) ? undefined : left.shift()) {
+    for (let one = left.shift(); one; one = (await store.shouldCommit()) ? undefined : left.shift()) {
       if (senderChanged(one, roster, scene.roster)) throw new SenderJoined();
       // A server that was frozen may wake to find that another has taken over and applied the mail.
       if (store.shared && (await tx.inbox.find(one.mail.id))?.fate !== null) continue;
@@ -142,14 +142,14 @@ export class MailApplier {
     await this.#fail(first, `It could not be read: ${words}`);
   }
 
-  async #fail({ id }: Pending, reason: string): Promise<void> {
-    const settlement = { fate: "failed", reason } as const;
+  async #fail({ id }: Pending, why: string): Promise<void> {
+    const settlement = { fate: "failed", why } as const;
     await this.#gateway.store.transaction((tx) => tx.inbox.settle(id, settlement));
     this.#log(id, settlement);
   }
 
-  #log(id: number, { fate, reason, from, task }: Settlement): void {
-    const fields = { mail: receivedId(id), from, task: task ? taskId(task) : undefined, fate, reason };
+  #log(id: number, { fate, why, from, task }: Settlement): void {
+    const fields = { mail: receivedId(id), from, task: task ? taskId(task) : undefined, fate, reason: why };
     this.#gateway.log[fate === "held" || fate === "failed" ? "warn" : "info"](fields, "Mail received");
   }
 }

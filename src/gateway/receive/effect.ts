@@ -9,7 +9,7 @@ import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 
 /** What a mail, or one command in it, came to. */
-export type Effect = { fate: Fate; reason: string; task?: number | null };
+export type Effect = { fate: Fate; why: string; task?: number | null };
 
 const weight: Fate[] = ["applied", "refused", "noted"];
 
@@ -17,7 +17,7 @@ const weight: Fate[] = ["applied", "refused", "noted"];
 export function combined(effects: Effect[]): Effect {
   const fate = weight.find((one) => effects.some((effect) => effect.fate === one)) ?? "noted";
   const task = effects.find((effect) => effect.task)?.task;
-  return { fate, reason: effects.map(({ reason }) => reason).join(" "), task };
+  return { fate, why: effects.map(({ why }) => why).join(" "), task };
 }
 
 /** Tells the sender the code, where the task stands and what to send instead. */
@@ -29,5 +29,5 @@ export async function answerRefusal(
 ): Promise<Effect> {
   const { refused: refusal } = task ? explained(refused, task, sender) : refused;
   await tell(scene, { to: sender, kind: "refusal", refusal }, task);
-  return { fate: "refused", reason: `${refusal.code}: ${refusal.detail}`, task: task?.id };
+  return { fate: "refused", why: `${refusal.code}: ${refusal.detail}`, task: task?.id };
 }

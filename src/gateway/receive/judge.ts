@@ -22,7 +22,7 @@ import { understand } from "./understand.ts";
 const DNS_RETRY = 15 * units.SECOND;
 
 /** `later`: the mail gets no fate until then. `dropped`: it is a stranger's junk, and none of our business. */
-type Verdict = (Effect & { proven?: true }) | { later: Date; reason: string } | "dropped";
+type Judgement = (Effect & { proven?: true }) | { later: Date; why: string } | "dropped";
 
 /** Null if the mail has no fate to show. */
 export async function judge(scene: Scene, mailbox: Mailbox, prepared: Prepared): Promise<Settlement | null> {
@@ -39,19 +39,19 @@ export async function judge(scene: Scene, mailbox: Mailbox, prepared: Prepared):
   if ("later" in verdict) {
     await tx.inbox.defer(mail.id, {
       ...seen,
-      reason: verdict.reason,
+      why: verdict.why,
       retryAt: verdict.later,
       deferredAt: mail.deferredAt ?? now,
     });
     return null;
   }
-  const { proven, reason, ...effect } = verdict;
+  const { proven, why, ...effect } = verdict;
   const identity = proven && {
     fingerprint: reading.fingerprint,
     messageId: reading.messageId?.slice(0, limits.headerLength),
   };
   const settlement = {
-    reason: cut(clean(reason), limits.materialLength),
+    why: cut(clean(why), limits.materialLength),
     date: reading.date,
     member: sender?.id,
     ...effect,
@@ -66,7 +66,12 @@ function short(text: string): string {
   return cut(oneLine(clean(text.slice(0, limits.noteLength))), limits.headerLength);
 }
 
-async function check(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Member | undefined): Promise<Verdict> {
+async function check(
+  scene: Scene,
+  mailbox: Mailbox,
+  prepared: Prepared,
+  sender: Member | undefined,
+): Promise<Judgement> {
   const { mail, reading, overLimit } = prepared;
   const fromGateway = reading.headers.some(({ name }) => name === "x-intray-task");
   const canSpeak = !fromGateway && (reading.kind === "message" || reading.kind === "auto_reply");
@@ -77,38 +82,38 @@ async function check(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender:
   if (junk && !sender) return "dropped";
   if (overLimit) {
     if (sender && canSpeak && !junk) await tellOverLimit(scene, prepared, sender, overLimit);
-    return { fate: "failed", reason: overLimit };
+    return { fate: "failed", why: overLimit };
   }
-  if (fromGateway) return { fate: "automatic", reason: "It has an X-Intray-Task header, so a gateway sent it." };
-  if (!canSpeak) return { fate: "automatic", reason: describeNotice(prepared) };
-  if (!reading.from) return { fate: "held", reason: "It does not have exactly one From address." };
-  if (!sender) return { fate: "held", reason: "Its sender is not a member." };
+  if (fromGateway) return { fate: "automatic", why: "It has an X-Intray-Task header, so a gateway sent it." };
+  if (!canSpeak) return { fate: "automatic", why: describeNotice(prepared) };
+  if (!reading.from) return { fate: "held", why: "It does not have exactly one From address." };
+  if (!sender) return { fate: "held", why: "Its sender is not a member." };
   return checkMember(scene, mailbox, prepared, sender);
 }
 
-async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Member): Promise<Verdict> {
+async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Member): Promise<Judgement> {
   const { tx, now } = scene;
   const { mail, reading, signature } = prepared;
   const behind = await tx.inbox.deferredBefore(mail.id, short(reading.from ?? ""));
-  if (behind) return { later: behind, reason: "It waits for an earlier mail from the same sender." };
+  if (behind) return { later: behind, why: "It waits for an earlier mail from the same sender." };
 
   const message = await understand(scene, mailbox, prepared, sender);
   const original = await tx.inbox.original(reading.fingerprint);
   const proof = await prove(scene, mailbox, message, original !== undefined);
   const restored = original ? null : await heldByRestore(tx, mail, "lacks" in proof ? proof.lacks : null);
-  if (restored) return { fate: "held", reason: restored };
+  if (restored) return { fate: "held", why: restored };
   if ("lacks" in proof) {
     const patient = now.getTime() - (mail.deferredAt ?? now).getTime() < limits.dnsPatience;
     if (signature.result === "unknown" && patient) {
       return {
         later: new Date(now.getTime() + DNS_RETRY),
-        reason: `Its signature cannot be checked yet: ${signature.reason}`,
+        why: `Its signature cannot be checked yet: ${signature.why}`,
       };
     }
     return hold(scene, message, proof.lacks);
   }
   if (original)
-    return { fate: "duplicate", reason: `It is the same mail as ${receivedId(original.id)}.`, task: original.task };
+    return { fate: "duplicate", why: `It is the same mail as ${receivedId(original.id)}.`, task: original.task };
   if (proof.spends) await spendNotice(scene, proof.spends, mail.id);
 
   const answerTo = { messageId: reading.messageId, subject: short(reading.subject) };
@@ -138,7 +143,7 @@ export async function noteBounce(scene: Scene, reading: Reading): Promise<Effect
   const words = reading.delivery?.words || "The server gave no reason.";
   // A bounce can arrive before we have written down that the mail was accepted.
   if (mail.state === "sent" || mail.state === "queued") await giveUp(scene, mail, "bounced", words);
-  return { fate: "automatic", reason: `A bounce of ${queuedId(mail.id)}: ${words}`, task: mail.task };
+  return { fate: "automatic", why: `A bounce of ${queuedId(mail.id)}: ${words}`, task: mail.task };
 }
 
 /** A key alone is not enough, since cards get forwarded: the notice must also name the mail or where it went. */

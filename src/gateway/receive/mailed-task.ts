@@ -99,7 +99,7 @@ export async function strayReply(scene: Scene, mailbox: Mailbox, message: Messag
   // Answering an agent's "thanks", or any answer to a refusal, would only draw another.
   const meantWork = prepared.reading.forwarded !== null || namedIn(scene, mailbox, message) !== null;
   if (!meantWork && (!isPerson(sender) || kind === "refusal" || kind === "hold")) {
-    return { fate: "noted", reason: "It replies to a mail about no task, and has no command." };
+    return { fate: "noted", why: "It replies to a mail about no task, and has no command." };
   }
   const detail = "This replies to a mail about no task, so it changed nothing. To add a task, write a new mail.";
   return answerRefusal(scene, sender, refuse("invalid", detail), null);
@@ -107,7 +107,7 @@ export async function strayReply(scene: Scene, mailbox: Mailbox, message: Messag
 
 async function receipt(scene: Scene, sender: Member, task: Task, problem?: string): Promise<Effect> {
   await tell(scene, { to: sender, kind: "receipt", problem }, task);
-  return { fate: "applied", reason: `It made ${taskId(task.id)}, held by ${task.assignedTo.name}.`, task: task.id };
+  return { fate: "applied", why: `It made ${taskId(task.id)}, held by ${task.assignedTo.name}.`, task: task.id };
 }
 
 /** The plus tag, else a name that opens the text. */

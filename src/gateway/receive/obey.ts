@@ -33,7 +33,7 @@ export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Pr
   }
   const isNew = makesTask(scene, mailbox, message);
   if (await braked(scene, message, isNew)) {
-    return { fate: "held", reason: `The brake: ${sender.name} has mailed too many tasks or queries in an hour.` };
+    return { fate: "held", why: `The brake: ${sender.name} has mailed too many tasks or queries in an hour.` };
   }
   await keepFiles(scene, ownFiles(message), sender);
   if (isNew) return mailedTask(scene, mailbox, message);
@@ -76,7 +76,7 @@ async function followOrder(scene: Scene, message: Message, order: Order): Promis
   const { sender, prepared } = message;
   const settle = (outcome: Effect | Refused): Promise<Effect> | Effect =>
     isRefused(outcome) ? answerRefusal(scene, sender, outcome, null) : outcome;
-  const answered = (task?: Task): Effect => ({ fate: "applied", reason: `Answered "${order.name}".`, task: task?.id });
+  const answered = (task?: Task): Effect => ({ fate: "applied", why: `Answered "${order.name}".`, task: task?.id });
   switch (order.name) {
     case "confirm":
       return settle(await confirm(scene, message));
@@ -90,7 +90,7 @@ async function followOrder(scene: Scene, message: Message, order: Order): Promis
         task,
       });
       const entry = isRefused(input) ? input : await writeEntry(scene, sender, input);
-      return settle(isRefused(entry) ? entry : { fate: "applied", reason: `Wrote ${entry.id}.`, task: order.task });
+      return settle(isRefused(entry) ? entry : { fate: "applied", why: `Wrote ${entry.id}.`, task: order.task });
     }
     case "history":
       return onTask(scene, message, order.task, async (task) => {
@@ -128,7 +128,7 @@ async function keepLeftovers(scene: Scene, { prepared, sender, thread, orders }:
   const task = inThread && (text || files.length > 0) ? await scene.tx.tasks.find(thread.task) : undefined;
   if (!task) return [];
   await keepWords(scene, sender, task, noteOf(text, prepared.reading), files);
-  return [{ fate: "noted", reason: `A note on ${taskId(task.id)}.`, task: task.id }];
+  return [{ fate: "noted", why: `A note on ${taskId(task.id)}.`, task: task.id }];
 }
 
 async function onTask(

@@ -28,12 +28,12 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
   const note = await asNote(scene, sender, task, noteOf(reading.text, reading), files, material);
   const noted = (more = ""): Effect => ({
     fate: "noted",
-    reason: `A note on ${taskId(task.id)}.${more}`,
+    why: `A note on ${taskId(task.id)}.${more}`,
     task: task.id,
   });
   if (!note) {
     if (isWith(task, sender) && !task.replied) await hint(scene, message, task);
-    return { fate: "noted", reason: "It has no new text, so nothing was added.", task: task.id };
+    return { fate: "noted", why: "It has no new text, so nothing was added.", task: task.id };
   }
   const context = await contextOf(scene, task);
   const replied = (pass: Pass | null, passAt: Date | null = null, base = note.task): Task =>
@@ -43,7 +43,7 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
 
   if (response === "automatic") {
     await record(scene, addAutomaticNote(task, sender, { note: note.activity.note, files }, context));
-    return { fate: "automatic", reason: "A notice from the agent's runtime.", task: task.id };
+    return { fate: "automatic", why: "A notice from the agent's runtime.", task: task.id };
   }
   if (response === "silence" || (overtaken && task.passAt)) {
     await record(scene, { ...(task.passAt ? heldBack(note) : note), tell: [] });
@@ -55,7 +55,7 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
     const everyday = { answered: false, turnsPassed: task.turnsPassed + (isStalled(task) ? 1 : 0) };
     const change = "task" in claim ? { ...claim, task: replied(null, null, { ...claim.task, ...everyday }) } : note;
     const after = await record(scene, change);
-    return change === note ? noted() : { fate: "applied", reason: `${standing(after)}.`, task: task.id };
+    return change === note ? noted() : { fate: "applied", why: `${standing(after)}.`, task: task.id };
   }
   if (typeof response === "object" && "pass" in response) {
     const refused = afterPass(task, sender, response.pass, context);
@@ -112,7 +112,7 @@ async function hint(scene: Scene, message: Message, task: Task, passedOn = false
 /** The hints and short questions that the member has had on this request: since another last moved the task. */
 async function corrections({ tx }: Scene, member: Member, task: Task): Promise<Occasion[]> {
   const moves = isWith(task, member) ? await tx.activity.moves(task.id) : [];
-  const since = moves.findLast(({ by }) => !is(by, member))?.seq ?? task.turn;
+  const since = moves.findLast(({ by }) => !is(by, member))?.seq ?? task.lastMoveSeq;
   return (await tx.overview.deliveries(task.id))
     .filter((mail) => mail.member === member.id && (mail.seq ?? 0) >= since)
     .flatMap(({ occasion }) => (occasion.kind === "hint" || occasion.kind === "clarify" ? [occasion] : []));

@@ -1,7 +1,7 @@
 // Everything about a mail that takes time, done before its transaction: parsing, DKIM, and writing its files.
 
 import { limits, units } from "../../limits.ts";
-import { providerVerdict } from "../../mail/read/provider-verdict.ts";
+import { providerResult } from "../../mail/read/provider-result.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import { headerBlock } from "../../rfc/header-block.ts";
 import type { Pending } from "../../store/queries/inbox.ts";
@@ -42,8 +42,8 @@ export async function prepare(
   if ("overLimit" in reading) throw new Error(reading.overLimit);
 
   const { from, headers, kind } = reading;
-  const verdict = from && mailbox.authservId ? providerVerdict(headers, mailbox.authservId, from) : "none";
-  const unsigned: Signature = { result: "fail", reason: "none was found" };
+  const verdict = from && mailbox.authservId ? providerResult(headers, mailbox.authservId, from) : "none";
+  const unsigned: Signature = { result: "fail", why: "none was found" };
   const known = { mail, reading, dmarcFailed: verdict === "dmarc_fail", signature: unsigned, files: [] };
   if ("overLimit" in whole) return { ...known, overLimit: whole.overLimit };
   // A stranger's mail costs no DNS query and no second copy of its files.

@@ -34,7 +34,7 @@ export async function prove(scene: Scene, mailbox: Mailbox, message: Message, re
 
 function whyUnsigned({ mail, reading, signature }: Prepared, { address }: Mailbox): string | null {
   if (mail.origin === "local" || mail.vouchedBy) return null;
-  if (signature.result !== "pass") return `it has no valid signature (${signature.reason})`;
+  if (signature.result !== "pass") return `it has no valid signature (${signature.why})`;
   // A member's signed mail to someone else, or from long ago, could be sent on to us by anyone.
   if (![...reading.to, ...reading.cc].some((recipient) => reaches(recipient, address))) {
     return "it is signed, but this gateway is not in its To or Cc";
@@ -69,12 +69,12 @@ async function whatKeysLack({ tx }: Scene, { sender, thread, orders }: Message):
 export async function hold(scene: Scene, message: Message, why: string): Promise<Effect> {
   const { sender, prepared } = message;
   if (prepared.reading.kind === "auto_reply")
-    return { fate: "automatic", reason: "An automatic reply that is not proven." };
-  if (prepared.mail.origin === "junk") return { fate: "held", reason: `It was in Junk and is not proven: ${why}.` };
+    return { fate: "automatic", why: "An automatic reply that is not proven." };
+  if (prepared.mail.origin === "junk") return { fate: "held", why: `It was in Junk and is not proven: ${why}.` };
   // An agent would confirm anything, and would obey what it read, so it is shown nothing that the sender chose.
   const told = isPerson(sender) ? { why, shown: whatWouldApply(message) } : {};
   await tell(scene, { to: sender, kind: "hold", mail: prepared.mail.id, ...told }, null);
-  return { fate: "held", reason: `It is not proven: ${why}.` };
+  return { fate: "held", why: `It is not proven: ${why}.` };
 }
 
 function whatWouldApply({ prepared: { reading, files }, thread, orders }: Message): {
@@ -106,10 +106,10 @@ export async function confirm({ tx }: Scene, { sender, thread }: Message): Promi
   const held = await tx.inbox.find(id ?? null);
   if (!held)
     return refuse("not_found", 'There is nothing to confirm. Send "confirm" in reply to the notice about a held mail.');
-  if (held.vouchedBy) return { fate: "noted", reason: `${receivedId(held.id)} was already confirmed or released.` };
+  if (held.vouchedBy) return { fate: "noted", why: `${receivedId(held.id)} was already confirmed or released.` };
   if (held.fate !== "held" || !held.blob) return refuse("invalid", "That mail is no longer held. Send it again.");
   await tx.inbox.requeue(held.id, sender.name);
-  return { fate: "applied", reason: `It confirms ${receivedId(held.id)}.` };
+  return { fate: "applied", why: `It confirms ${receivedId(held.id)}.` };
 }
 
 /** The notice's key has proved its one mail. An owner must see that before releasing the first one as well. */
@@ -117,6 +117,6 @@ export async function spendNotice({ tx }: Scene, { id, occasion }: Queued, prove
   await tx.outbox.update(id, { spent: true });
   const held = await tx.inbox.find(occasion.kind === "hold" ? occasion.mail : null);
   if (held?.fate !== "held") return;
-  const reason = `Its sender wrote again in ${receivedId(provedMail)}, so releasing it may apply it twice. ${held.reason}`;
-  await tx.inbox.explain(held.id, reason);
+  const why = `Its sender wrote again in ${receivedId(provedMail)}, so releasing it may apply it twice. ${held.why}`;
+  await tx.inbox.explain(held.id, why);
 }

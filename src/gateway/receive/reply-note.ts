@@ -49,7 +49,7 @@ export async function keepAutomatic(scene: Scene, { prepared, sender, thread }: 
     await keepFiles(scene, words.files, sender);
     await record(scene, addAutomaticNote(task, sender, words, await contextOf(scene, task)));
   }
-  return { fate: "automatic", reason: "An automatic reply with no command.", task: task?.id };
+  return { fate: "automatic", why: "An automatic reply with no command.", task: task?.id };
 }
 
 // A mail's text and forwarded message, made fit to store on a task.

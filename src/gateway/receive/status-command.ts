@@ -1,5 +1,5 @@
 import { limits } from "../../limits.ts";
-import { type Entry, moveTypes } from "../../tasks/activity.ts";
+import { moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import { answers, type Offer } from "../../tasks/answers.ts";
 import { is, isPerson } from "../../tasks/member.ts";
 import { wordsOfPass } from "../../tasks/plain/conversation.ts";
@@ -45,14 +45,14 @@ export async function giveCommands(
   const outcome =
     refusal ?? (isRefused(meaning) || meaning === "note" ? meaning : await carry(scene, message, task, meaning, note));
   if (outcome !== "note" && !isRefused(outcome)) {
-    return { fate: "applied", reason: `${standing(outcome)}.`, task: task.id };
+    return { fate: "applied", why: `${standing(outcome)}.`, task: task.id };
   }
   // The command word is kept with the words, which may make no sense without it.
   const alone = message.orders.length === orders.length && reading.json.length === 0;
   const said = alone ? noteOf(reading.text, reading) : note;
   if (outcome === "note") {
     await keepWords(scene, sender, task, said, files);
-    return { fate: "noted", reason: `A note on ${taskId(task.id)}.`, task: task.id };
+    return { fate: "noted", why: `A note on ${taskId(task.id)}.`, task: task.id };
   }
   const words = note ? said : "";
   const noted =
@@ -140,7 +140,7 @@ function agreed(task: Task, orders: Order[], { sender }: Message, overtaken: boo
 export async function wasOvertaken(
   { tx }: Scene,
   { sender, prepared }: Message,
-  last: Entry | undefined,
+  last: StoredActivity | undefined,
 ): Promise<boolean> {
   if (!last || !is(last.by ?? last.turnOf, sender)) return false;
   const line = (last.turnOf && wordsOfPass(await tx.activity.of(last.task), last).at(-1)) || last;
@@ -150,7 +150,7 @@ export async function wasOvertaken(
 
 function staleness(
   task: Task,
-  activity: Entry[],
+  activity: StoredActivity[],
   { sender, thread, prepared }: Message,
   orders: Order[],
 ): Refused | null {

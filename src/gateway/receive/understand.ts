@@ -148,7 +148,7 @@ async function gistOf(
     const setting = { about: `${task.title}\n${task.note}`, opens: orders[0]?.name };
     return { gist: { agent: readAgentGist(reading.text, hasFiles, setting) }, followsQuestion: false };
   }
-  const move = await tx.activity.find(task.turn);
+  const move = await tx.activity.find(task.lastMoveSeq);
   const note = thread.answered?.occasion.kind === "note" ? await tx.activity.find(thread.answered.seq) : undefined;
   const shown = [isReturned(task) ? move : undefined, note].flatMap((line) => (line ? shownNote(line) : []));
   const isQuestion = task.status === "blocked" && task.movedBy !== null && task.reason === null;
@@ -181,7 +181,7 @@ async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<
   if (!answered || seq === undefined) return date.getTime() + 1000 > task.movedAt.getTime() ? "since" : "before";
   const line = await tx.activity.find(seq);
   // An answer to a request that has been replaced counts as one here, so that it is refused as stale.
-  if (awaitsApproval(task) ? line?.reason !== "approval" : seq < task.turn) return "before";
+  if (awaitsApproval(task) ? line?.reason !== "approval" : seq < task.lastMoveSeq) return "before";
   if (showsRequest.includes(answered.occasion.kind) || !isReturned(task)) return "card";
   // More from the doer, such as the result's file, is part of what is under review.
   const addsToResult = task.status === "need_review" && is(line?.by, task.doer) && !endsInQuestion(line?.note ?? "");
@@ -190,7 +190,9 @@ async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<
 
 /** The words that drew our short question go along with the decision. A lone "yes" adds nothing to them. */
 async function asOrder({ tx }: Scene, { prepared, sender }: Message, task: Task, name: Order["name"]): Promise<Order> {
-  const first = wordsHeldBack(await tx.activity.of(task.id, task.turn), sender, task.turn).map(({ note }) => note);
+  const first = wordsHeldBack(await tx.activity.of(task.id, task.lastMoveSeq), sender, task.lastMoveSeq).map(
+    ({ note }) => note,
+  );
   const { text } = prepared.reading;
   const isVerdict = name === "approve" || name === "deny";
   const addsNothing = !/\s/.test(text) && (isVerdict || first.length > 0);

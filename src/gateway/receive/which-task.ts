@@ -52,7 +52,7 @@ export async function askWhichTask(scene: Scene, message: Message): Promise<Effe
   const { refused: refusal } = refuse("ambiguous", detail);
   const misplaced = { tasks: tasks.map(({ id, title }) => ({ id, title })), text, files: prepared.files };
   await tell(scene, { to: sender, kind: "refusal", refusal, misplaced }, null);
-  return { fate: "refused", reason: `${refusal.code}: ${detail}`, task: first.id };
+  return { fate: "refused", why: `${refusal.code}: ${detail}`, task: first.id };
 }
 
 function mayMove({ orders, plain, sender, thread }: Message): boolean {

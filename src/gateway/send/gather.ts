@@ -5,9 +5,9 @@ import type { Letter } from "../../mail/write/letter.ts";
 import type { Sheet, SheetLine } from "../../mail/write/sheet.ts";
 import { writeLetter } from "../../mail/write/write-letter.ts";
 import { readBlob } from "../../store/blobs.ts";
-import { type Entry, moveTypes } from "../../tasks/activity.ts";
+import { moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import { gaps } from "../../tasks/brief.ts";
-import { labelOf } from "../../tasks/labelled/brief-labels.ts";
+import { labelFor } from "../../tasks/labelled/brief-labels.ts";
 import type { Queued, Received } from "../../tasks/mail-record.ts";
 import { GATEWAY_NAME, is, isPerson, type Member, takesWorkFrom } from "../../tasks/member.ts";
 import type { NoticeKind } from "../../tasks/notice.ts";
@@ -57,7 +57,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
     ...unplaced,
   ]);
   const source = occasion.kind === "history" ? await findSource(scene, task, to) : undefined;
-  const unmoved = (mail.seq ?? 0) >= task.turn;
+  const unmoved = (mail.seq ?? 0) >= task.lastMoveSeq;
   // A refusal's own offers hold only while the task has not moved.
   const given = occasion.kind === "refusal" && unmoved ? occasion.refusal.offers : undefined;
   const about: Partial<Sheet> = {
@@ -72,7 +72,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
     change: change && lineOnSheet(change),
     material: change?.material,
     gaps: gaps(task.brief),
-    gapLabels: gaps(task.brief).map(labelOf),
+    gapLabels: gaps(task.brief).map(labelFor),
     offers: given ?? offers(task, to),
     attached: attach.map(({ name }) => name),
     links,
@@ -83,22 +83,27 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
 }
 
 /** The line that the mail shows: its own, or the move that the member is to act on. */
-async function changeOf({ tx }: Scene, { occasion, seq }: Queued, task: Task, to: Member): Promise<Entry | undefined> {
+async function changeOf(
+  { tx }: Scene,
+  { occasion, seq }: Queued,
+  task: Task,
+  to: Member,
+): Promise<StoredActivity | undefined> {
   if (occasion.kind === "go_ahead") return (await tx.activity.moves(task.id)).findLast(({ by }) => !is(by, to));
   // A card that waited for room may be queued after notes that followed its move.
   const showsMove =
     occasion.kind === "reminder" ||
     occasion.kind === "refusal" ||
     occasion.kind === "hint" ||
-    (occasion.kind === "card" && (seq ?? 0) > task.turn);
-  return tx.activity.find(showsMove ? task.turn : seq);
+    (occasion.kind === "card" && (seq ?? 0) > task.lastMoveSeq);
+  return tx.activity.find(showsMove ? task.lastMoveSeq : seq);
 }
 
-function lineOnSheet(line: Entry): SheetLine {
+function lineOnSheet(line: StoredActivity): SheetLine {
   return { event: line.event, ...viewOfActivity(line) };
 }
 
-function firstSeq(change: Entry | undefined): number | undefined {
+function firstSeq(change: StoredActivity | undefined): number | undefined {
   return change?.type === "created" ? change.seq : undefined;
 }
 
@@ -118,9 +123,9 @@ async function besideCard(scene: Scene, task: Task, ancestors: Task[], to: Membe
 
 function talkOnCard(
   task: Task,
-  activity: Entry[],
-  change: Entry | undefined,
-  said: Entry[],
+  activity: StoredActivity[],
+  change: StoredActivity | undefined,
+  said: StoredActivity[],
   to: Member,
 ): Partial<Sheet> {
   // A reviewer who takes over from another still needs what the doer said.
@@ -140,7 +145,7 @@ function talkOnCard(
 }
 
 /** A card that shows open questions and their defaults must also show what people have said since. */
-function answersToQuestions(task: Task, activity: Entry[], to: Member): Entry[] {
+function answersToQuestions(task: Task, activity: StoredActivity[], to: Member): StoredActivity[] {
   if (!task.report?.body.openQuestions?.length) return [];
   const since = activity.slice(activity.findLastIndex(({ by, report }) => report && is(by, task.report?.by)) + 1);
   const answers = since.filter(({ type, by }) => type === "note" && by && isPerson(by) && takesWorkFrom(to, by));
@@ -169,7 +174,7 @@ async function filesFor(
   { tx }: Scene,
   { occasion: { kind } }: Queued,
   task: Task,
-  change: Entry | undefined,
+  change: StoredActivity | undefined,
   to: Member,
 ): Promise<FileRef[]> {
   if (kind === "history") return task.files;
@@ -207,7 +212,7 @@ async function packFiles(
   return { attach, links };
 }
 
-export async function compose(gateway: Gateway, post: Post, { sheet, attach, source }: Gathered): Promise<Letter> {
+export async function letterOf(gateway: Gateway, post: Post, { sheet, attach, source }: Gathered): Promise<Letter> {
   const files: Letter["files"] = [];
   for (const { id, name, type } of attach) files.push({ name, type, bytes: await readBlob(gateway.store, id) });
   const text = source && (await sourceFor(gateway, source, sheet.to));

@@ -21,7 +21,7 @@ export async function startClock({ tx, now }: Scene, mail: Queued): Promise<void
 /** If it was the holder's current card, the task moves as after a lapse. */
 export async function giveUp(scene: Scene, mail: Queued, state: "failed" | "bounced", said: string): Promise<void> {
   const words = storedWords(said);
-  await scene.tx.outbox.update(mail.id, { state, reason: words });
+  await scene.tx.outbox.update(mail.id, { state, why: words });
   const task = await scene.tx.tasks.find(mail.task);
   if (!task || !isCurrentCard(mail, task)) return;
   const cause = { event: "undelivered", facts: { member: task.assignedTo.name }, note: words } as const;

@@ -12,7 +12,7 @@ import { taskId } from "../../tasks/task-id.ts";
 import { everyOne, type Gateway, type Health, type Post } from "../gateway.ts";
 import type { Accepted, Failure } from "../ports.ts";
 import { type Scene, sceneOf } from "../scene.ts";
-import { compose, type Gathered, gather } from "./gather.ts";
+import { type Gathered, gather, letterOf } from "./gather.ts";
 import { lease, whileLeased } from "./lease.ts";
 import { giveUp, startClock, storedWords } from "./outcome.ts";
 import { countSends, room, whenRoom } from "./pace.ts";
@@ -109,9 +109,9 @@ async function takeUp(scene: Scene, post: Post): Promise<Gathered[]> {
   const batch: Gathered[] = [];
   const allowed = await room(scene.tx, post.rate, scene.now);
   for (const mail of await scene.tx.outbox.sendable(scene.now, BATCH)) {
-    const reason = await whyNot(scene, mail);
-    if (reason) {
-      await scene.tx.outbox.update(mail.id, { state: "skipped", reason });
+    const why = await whyNot(scene, mail);
+    if (why) {
+      await scene.tx.outbox.update(mail.id, { state: "skipped", why });
       await startClock(scene, mail);
     } else if (batch.length < allowed) {
       batch.push(await gather(scene, post, mail));
@@ -170,7 +170,7 @@ async function deliver(
     to: to.name,
     task: mail.task ? taskId(mail.task) : undefined,
   };
-  const letter = await compose(gateway, post, gathered).catch((error: unknown): Failure => {
+  const letter = await letterOf(gateway, post, gathered).catch((error: unknown): Failure => {
     if (error instanceof StoreUnavailable) throw error;
     return { failed: "later", words: `It could not be written: ${error instanceof Error ? error.message : error}` };
   });
@@ -190,7 +190,7 @@ async function noteFailure(scene: Scene, mail: Queued, { failed, words }: Failur
   const { tx, now } = scene;
   // Meanwhile it may have been discarded, or sent by a server that took over our lease.
   if ((await tx.outbox.find(mail.id))?.state !== "queued") return;
-  const tried = { tries: mail.tries + 1, reason: storedWords(words) };
+  const tried = { tries: mail.tries + 1, why: storedWords(words) };
   // Servers refuse mail for its size or for a type of file, and a card with links may still get through.
   if (failed === "refused" && hadFiles) return tx.outbox.update(mail.id, { ...tried, linksOnly: true, dueAt: now });
   if (failed === "refused" || now >= mail.expiresAt) return giveUp(scene, mail, "failed", words);
@@ -241,7 +241,7 @@ async function markSent(scene: Scene, { mail, copy, providerId }: Acceptance): P
   // Its bounce may have been applied while we waited for the server's answer.
   const bounced = (await scene.tx.outbox.find(mail.id))?.state === "bounced";
   await scene.tx.outbox.update(mail.id, {
-    ...(!bounced && { state: "sent", reason: "" }),
+    ...(!bounced && { state: "sent", why: "" }),
     sentAt: scene.now,
     providerId,
     copy,

@@ -13,7 +13,7 @@ import { storedWords } from "./outcome.ts";
 const LONGEST_WAIT = 5 * units.MINUTE;
 
 /** Calls members' webhooks from the queue. Each member has one call under way, so a slow one delays only itself. */
-export class Waker {
+export class WebhookSender {
   readonly #gateway: Gateway;
   readonly #webhooks: Webhooks;
   readonly #calls = new Map<number, Promise<void>>();
@@ -77,7 +77,7 @@ export class Waker {
     const { store, now, log } = this.#gateway;
     const call = await store.read(async (tx) => callFor(await sceneOf(tx, now(), "intray"), queued));
     if (typeof call === "string")
-      return store.transaction((tx) => tx.outbox.update(queued.id, { state: "skipped", reason: call }));
+      return store.transaction((tx) => tx.outbox.update(queued.id, { state: "skipped", why: call }));
     if (this.#stopping.signal.aborted) return;
     const result = await whileLeased(this.#gateway, queued, () => this.#webhooks.call(call, this.#stopping.signal));
     await store.transaction((tx) => tx.outbox.update(queued.id, afterCall(queued, result, now())));
@@ -111,11 +111,11 @@ function afterCall(
   result: Accepted | Failure,
   now: Date,
 ): Partial<Queued & { dueAt: Date }> {
-  if (!("failed" in result)) return { state: "sent", reason: "", sentAt: now };
-  const reason = storedWords(result.words);
-  if (result.failed === "refused" || now >= expiresAt) return { state: "failed", reason };
+  if (!("failed" in result)) return { state: "sent", why: "", sentAt: now };
+  const why = storedWords(result.words);
+  if (result.failed === "refused" || now >= expiresAt) return { state: "failed", why };
   return {
-    reason,
+    why,
     tries: tries + 1,
     dueAt: new Date(now.getTime() + backoff(tries, LONGEST_WAIT)),
   };

@@ -6,7 +6,7 @@ import { newTask } from "../../tasks/rules/new-task.ts";
 import type { FileRef, Task } from "../../tasks/task.ts";
 import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
 import type { TaskView } from "../../tasks/wire/outputs.ts";
-import { act, type Caller } from "../caller.ts";
+import { type Caller, writeAsMember } from "../caller.ts";
 import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
 import { record } from "../record.ts";
@@ -14,7 +14,7 @@ import { contextOf, findTask, type Scene } from "../scene.ts";
 import { inFull } from "./show.ts";
 
 export function addTask(gateway: Gateway, caller: Caller, input: NewTaskInput): Promise<TaskView | Refused> {
-  return act(gateway, caller, async (scene, asker) => {
+  return writeAsMember(gateway, caller, async (scene, asker) => {
     const files = await findFiles(scene, input.files);
     const task = isRefused(files) ? files : await makeTask(scene, asker, input, files);
     if (isRefused(task)) return task;

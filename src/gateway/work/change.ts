@@ -4,7 +4,7 @@ import { saysSomething, type Words } from "../../tasks/activity.ts";
 import { briefing } from "../../tasks/labelled/briefing.ts";
 import { is, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { rule } from "../../tasks/rules/approval.ts";
+import { decideApproval } from "../../tasks/rules/approval.ts";
 import type { Decision } from "../../tasks/rules/change.ts";
 import { decide } from "../../tasks/rules/decide.ts";
 import { edit } from "../../tasks/rules/edit.ts";
@@ -14,7 +14,7 @@ import { statusChange, wordsOf } from "../../tasks/rules/status-change.ts";
 import { awaitsApproval, type FileRef, isReturned, standing, type Task, type Verdict } from "../../tasks/task.ts";
 import type { ApprovalInput, EditInput, NoteInput, StatusInput } from "../../tasks/wire/inputs.ts";
 import type { TaskView } from "../../tasks/wire/outputs.ts";
-import { act, type Caller } from "../caller.ts";
+import { type Caller, writeAsMember } from "../caller.ts";
 import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
 import { record } from "../record.ts";
@@ -28,10 +28,10 @@ export function changeTask(
   id: string,
   work: (scene: Scene, actor: Member, task: Task) => Promise<Task | Refused>,
 ): Promise<TaskView | Refused> {
-  return act(gateway, caller, async (scene, actor) => {
+  return writeAsMember(gateway, caller, async (scene, actor) => {
     const task = await findTask(scene, id);
     if (isRefused(task)) return task;
-    if (caller.saw !== undefined && caller.saw !== task.turn) {
+    if (caller.saw !== undefined && caller.saw !== task.lastMoveSeq) {
       return refuse(
         "stale",
         `Nothing was changed, because the task has moved since you saw it. ${standing(task, actor)}.`,
@@ -112,7 +112,7 @@ export function editTask(gateway: Gateway, caller: Caller, id: string, input: Ed
   });
 }
 
-export function decideApproval(
+export function answerApproval(
   gateway: Gateway,
   caller: Caller,
   id: string,
@@ -130,7 +130,7 @@ export async function giveVerdict(
   verdict: Verdict,
   words: Words,
 ): Promise<Task | Refused> {
-  return carryOut(scene, actor, rule(task, actor, verdict, words, await contextOf(scene, task)), words);
+  return carryOut(scene, actor, decideApproval(task, actor, verdict, words, await contextOf(scene, task)), words);
 }
 
 /**

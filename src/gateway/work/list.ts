@@ -11,7 +11,7 @@ import type { Status, Task } from "../../tasks/task.ts";
 import { type Cursor, cursorAt, readCursor, writeCursor } from "../../tasks/wire/cursor.ts";
 import type { OverviewInput, TaskQueryInput } from "../../tasks/wire/inputs.ts";
 import type { ListedTaskView, TaskPage, TaskView } from "../../tasks/wire/outputs.ts";
-import { type Caller, look } from "../caller.ts";
+import { type Caller, readAsMember } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
 import { viewOfActivity, viewOfTask } from "../views.ts";
@@ -30,7 +30,7 @@ export async function listTasks(
 ): Promise<TaskPage | Refused> {
   const check = async (last?: TaskPage | NoWork | Refused): Promise<TaskPage | NoWork | Refused> => {
     const still = last && "head" in last ? await stillNoWork(gateway, last) : undefined;
-    return still ?? look(gateway, caller, (scene, reader) => onePage(scene, reader, query));
+    return still ?? readAsMember(gateway, caller, (scene, viewer) => onePage(scene, viewer, query));
   };
   const found = await lookUntil(gateway, waiting, check, (found) => !("head" in found));
   return "head" in found ? { tasks: [], cursor: writeCursor(cursorAt(found.head)) } : found;
@@ -38,12 +38,12 @@ export async function listTasks(
 
 /** Undefined unless the shared query is enough to tell. */
 async function stillNoWork({ store }: Gateway, { head: after, filter }: NoWork): Promise<NoWork | undefined> {
-  const { reader, assignedTo, handedBy } = filter;
+  const { viewer, assignedTo, handedBy } = filter;
   const member = assignedTo ?? handedBy;
   if (!member) return undefined;
   const { head, members, roster } = await involvedSince(store, after);
   // After a removal or a renaming, the check may be refused, or a name in it may mean another member.
-  const isStale = [reader, assignedTo, handedBy].some((was) => was && !keepsName(was, roster.byId(was.id)));
+  const isStale = [viewer, assignedTo, handedBy].some((was) => was && !keepsName(was, roster.byId(was.id)));
   return isStale || members.has(member.id) ? undefined : { head, filter };
 }
 
@@ -51,35 +51,35 @@ function keepsName(was: Member, now: Member): boolean {
   return !now.removed && now.name === was.name;
 }
 
-async function onePage(scene: Scene, reader: Member, query: TaskQueryInput): Promise<TaskPage | NoWork | Refused> {
+async function onePage(scene: Scene, viewer: Member, query: TaskQueryInput): Promise<TaskPage | NoWork | Refused> {
   const { tx, roster } = scene;
-  const assignedTo = query.assignedTo ? roster.named(query.assignedTo, reader) : undefined;
+  const assignedTo = query.assignedTo ? roster.named(query.assignedTo, viewer) : undefined;
   if (isRefused(assignedTo)) return assignedTo;
-  const handedBy = query.handedBy ? roster.named(query.handedBy, reader) : undefined;
+  const handedBy = query.handedBy ? roster.named(query.handedBy, viewer) : undefined;
   if (isRefused(handedBy)) return handedBy;
   const head = await tx.activity.head();
   const cursor = readCursor(query.since, head);
   if (isRefused(cursor)) return cursor;
 
-  const filter: TaskFilter = { reader, assignedTo, handedBy, status: query.status, q: query.q };
+  const filter: TaskFilter = { viewer, assignedTo, handedBy, status: query.status, q: query.q };
   const found = await tx.search.changed(filter, cursor, query.limit + 1);
   if (found.length === 0) return { head, filter };
   const tasks: ListedTaskView[] = [];
-  for (const task of found.slice(0, query.limit)) tasks.push(await listed(scene, task, reader, cursor));
+  for (const task of found.slice(0, query.limit)) tasks.push(await listed(scene, task, viewer, cursor));
   const last = found.length > query.limit ? found[query.limit - 1] : undefined;
   if (last) return { tasks, cursor: writeCursor({ ...cursor, after: last.seq }), more: true };
   return { tasks, cursor: writeCursor(cursorAt(head)) };
 }
 
-async function listed({ tx }: Scene, task: Task, reader: Member, { start, whole }: Cursor): Promise<ListedTaskView> {
-  const recent = await tx.activity.of(task.id, whole ? Math.min(start, task.turn - 1) : start);
+async function listed({ tx }: Scene, task: Task, viewer: Member, { start, whole }: Cursor): Promise<ListedTaskView> {
+  const recent = await tx.activity.of(task.id, whole ? Math.min(start, task.lastMoveSeq - 1) : start);
   // The note that a task was made with is in the task itself. A checkpoint is a note to oneself.
   const notes = recent
     .filter(
       (line) =>
         line.type !== "created" && saysSomething({ ...line, note: shownNote(line), report: line.report ?? undefined }),
     )
-    .filter((line) => whole || line.forSelf || !is(line.by, reader))
+    .filter((line) => whole || line.forSelf || !is(line.by, viewer))
     .map(viewOfActivity);
   return { ...viewOfTask(task, await tx.tasks.ancestors(task)), notes: notes.length > 0 ? notes : undefined };
 }
@@ -91,7 +91,7 @@ export type HandoffPage = { tasks: TaskView[]; total: number; next?: number };
 
 /** What the caller asked for or handed on and `to` has held, the latest change first. */
 export function listHandoffs(gateway: Gateway, caller: Caller, query: HandoffQuery): Promise<HandoffPage | Refused> {
-  return look(gateway, caller, async (scene, from) => {
+  return readAsMember(gateway, caller, async (scene, from) => {
     const to = scene.roster.named(query.to, from);
     if (isRefused(to)) return to;
     const { found, total } = await scene.tx.search.handoffs({ ...query, from, to }, query.before, query.limit + 1);
@@ -109,7 +109,7 @@ export function listHandoffs(gateway: Gateway, caller: Caller, query: HandoffQue
 export type Group = { status?: Status; total?: number; tasks: Task[]; before?: number };
 
 export type Overview = {
-  /** Each with what was said when it came to the reader. */
+  /** Each with what was said when it came to the viewer. */
   waiting: { task: Task; said: string }[];
   moreWaiting: boolean;
   groups: Group[];
@@ -122,13 +122,13 @@ export type Overview = {
 
 const shownOrder: Status[] = ["blocked", "need_review", "in_progress", "open", "done"];
 
-/** What waits on the reader, and then all tasks by status. */
+/** What waits on the viewer, and then all tasks by status. */
 export function showOverview(gateway: Gateway, caller: Caller, query: OverviewInput): Promise<Overview | Refused> {
-  return look(gateway, caller, async (scene, reader) => {
+  return readAsMember(gateway, caller, async (scene, viewer) => {
     const { tx, roster } = scene;
-    const holder = query.holder ? roster.named(query.holder, reader) : undefined;
+    const holder = query.holder ? roster.named(query.holder, viewer) : undefined;
     if (isRefused(holder)) return holder;
-    const held = await tx.overview.waitingOn(reader, limits.boardRows + 1);
+    const held = await tx.overview.waitingOn(viewer, limits.boardRows + 1);
     const waiting: Overview["waiting"] = [];
     for (const task of held.slice(0, limits.boardRows)) {
       waiting.push({ task, said: task.request ?? (await wordsOfMove(scene, task)) });
@@ -144,13 +144,13 @@ export function showOverview(gateway: Gateway, caller: Caller, query: OverviewIn
       groups,
       members: roster.connected,
       first: second ? null : { task },
-      stuckMail: isOwner(reader) ? await tx.overview.stuckMail() : 0,
+      stuckMail: isOwner(viewer) ? await tx.overview.stuckMail() : 0,
     };
   });
 }
 
 async function wordsOfMove({ tx }: Scene, task: Task): Promise<string> {
-  const move = await tx.activity.find(task.turn);
+  const move = await tx.activity.find(task.lastMoveSeq);
   const lines = move?.turnOf ? wordsOfPass(await tx.activity.of(task.id), move) : [move];
   return lines
     .map((line) => line && shownNote(line))

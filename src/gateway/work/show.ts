@@ -5,7 +5,7 @@ import { maskCodes } from "../../mail/read/mask-codes.ts";
 import { fenced } from "../../mail/write/blocks.ts";
 import { readBlob } from "../../store/blobs.ts";
 import type { Delivery } from "../../store/queries/overview.ts";
-import type { Entry } from "../../tasks/activity.ts";
+import type { StoredActivity } from "../../tasks/activity.ts";
 import type { Offer } from "../../tasks/answers.ts";
 import type { Received } from "../../tasks/mail-record.ts";
 import { is, isPerson, type Member } from "../../tasks/member.ts";
@@ -16,14 +16,14 @@ import type { Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut } from "../../tasks/text.ts";
 import type { ListedTaskView, SourceView, TaskView } from "../../tasks/wire/outputs.ts";
-import { type Caller, look } from "../caller.ts";
+import { type Caller, readAsMember } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { findTask, type Scene } from "../scene.ts";
 import { viewOfActivity, viewOfTask } from "../views.ts";
 import { lookUntil } from "./wait.ts";
 
 export function showTask(gateway: Gateway, caller: Caller, id: string): Promise<TaskView | Refused> {
-  return look(gateway, caller, async (scene) => inFull(scene, await findTask(scene, id)));
+  return readAsMember(gateway, caller, async (scene) => inFull(scene, await findTask(scene, id)));
 }
 
 /** The task with its activity. A refusal passes through. */
@@ -41,7 +41,7 @@ export async function inFull({ tx }: Scene, task: Task | Refused): Promise<TaskV
 export const PRUNED = "is no longer kept: it was pruned for its age or to save space. The mailbox may still have it.";
 
 export async function showSource(gateway: Gateway, caller: Caller, id: string): Promise<SourceView | Refused> {
-  const found = await look(gateway, caller, async (scene, member) => {
+  const found = await readAsMember(gateway, caller, async (scene, member) => {
     const task = await findTask(scene, id);
     const mail = isRefused(task) ? task : await findSource(scene, task, member);
     return isRefused(mail) ? mail : { mail, member };
@@ -76,7 +76,7 @@ export async function sourceFor(
 /** `answered` is for cards: the member wrote on the task before it was sent the next one. */
 export type Sent = Delivery & { to: Member; answered: boolean };
 
-export type Step = Entry & { sent: Sent[] };
+export type Step = StoredActivity & { sent: Sent[] };
 
 export type Handoff = {
   task: Task;
@@ -87,9 +87,9 @@ export type Handoff = {
   members: Member[];
 };
 
-/** All about one task: each signed line with what was sent because of it, and what the reader could do now. */
+/** All about one task: each signed line with what was sent because of it, and what the viewer could do now. */
 export function showHandoff(gateway: Gateway, caller: Caller, id: string): Promise<Handoff | Refused> {
-  return look(gateway, caller, async (scene, reader) => {
+  return readAsMember(gateway, caller, async (scene, viewer) => {
     const { tx, roster } = scene;
     const task = await findTask(scene, id);
     if (isRefused(task)) return task;
@@ -104,13 +104,18 @@ export function showHandoff(gateway: Gateway, caller: Caller, id: string): Promi
       inherited: viewOfTask(task, await tx.tasks.ancestors(task)).inherited,
       subtasks: await tx.tasks.subtasks(task),
       steps: lines.map((line) => ({ ...line, sent: sent.filter(({ seq }) => seq === line.seq) })),
-      offers: offers(task, reader),
+      offers: offers(task, viewer),
       members: roster.connected,
     };
   });
 }
 
-function wasAnswered({ occasion, state, seq }: Delivery, to: Member, all: Delivery[], lines: Entry[]): boolean {
+function wasAnswered(
+  { occasion, state, seq }: Delivery,
+  to: Member,
+  all: Delivery[],
+  lines: StoredActivity[],
+): boolean {
   if (occasion.kind !== "card" || state !== "sent" || seq === null) return false;
   const next = all.find((later) => later.occasion.kind === "card" && later.member === to.id && (later.seq ?? 0) > seq);
   const until = next?.seq ?? Number.POSITIVE_INFINITY;
@@ -126,7 +131,7 @@ export function watchTask(
 ): Promise<TaskView | null | Refused> {
   let lastSeq: number | undefined;
   const lookForNews = (): Promise<TaskView | null | Refused> =>
-    look(gateway, caller, async (scene) => {
+    readAsMember(gateway, caller, async (scene) => {
       const task = await findTask(scene, known.id);
       if (isRefused(task)) return task;
       // A change to any task wakes every watcher, so most looks must cost one row.

@@ -56,7 +56,7 @@ async function passTurns(scene: Scene, sweptAt: Date, after: number): Promise<Ta
     if (!task?.replied?.pass) continue;
     const member = roster.byId(task.replied.by);
     if (unheard.includes(member)) continue;
-    const said = wordsHeldBack(await tx.activity.of(id, task.turn), member, task.turn);
+    const said = wordsHeldBack(await tx.activity.of(id, task.lastMoveSeq), member, task.lastMoveSeq);
     const context = await contextOf(scene, task);
     const change = passTurn(task, member, task.replied.pass, said, context);
     await record(scene, isRefused(change) ? turnStays(task, member, change, context) : change);

@@ -13,7 +13,7 @@ export function threading(
   const id = (key: string): string => `<${key}@${domainOf(address)}>`;
   // A relay may replace the Message-ID. This one is left alone, and comes back in the reply's References.
   const ref = (key: string): string => id(`${key}.ref`);
-  const theirs = mail.answers?.messageId;
+  const theirs = mail.inReplyTo?.messageId;
   const last = thread.at(-1);
   const inReplyTo = theirs && /^<[!-;=?-~]{1,250}>$/.test(theirs) ? theirs : last && id(last);
   const earlier = [...thread.slice(0, 1).flatMap((first) => [ref(first), id(first)]), ...thread.slice(-RECENT).map(id)];

@@ -22,8 +22,8 @@ export function writeLetter(
   const person = isPerson(to);
   const ref = `${sheet.task?.id}.${key}`;
   // In Node 20, an object that opens with a spread and then gains fields is many times slower to make and to read.
-  const reader = { me: to.name, person, letter: to.plain === true && !person, address, ref };
-  const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, reader));
+  const viewer = { me: to.name, person, letter: to.plain === true && !person, address, ref };
+  const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, viewer));
   // A history is in the order of time, which moving its long parts would undo.
   const inOrder = occasion.kind === "history" ? keysAtFoot(blocks) : longPartsLast(keysAtFoot(blocks));
   const subject = subjectOf(sheet, blocks);
@@ -43,7 +43,7 @@ export function writeLetter(
     subject,
     date,
     ...threading(sheet, address),
-    headers: { "X-Intray-Task": sheet.task?.id ?? "none", ...(person && automatic(mail.answers !== null)) },
+    headers: { "X-Intray-Task": sheet.task?.id ?? "none", ...(person && automatic(mail.inReplyTo !== null)) },
     text: `${OPENING} ${plainText(inOrder)}\n\n${closing}\n`,
     html: templates.page({
       blocks: withLinks.filter(({ type }) => type !== "subject" && type !== "foot"),
@@ -58,7 +58,7 @@ export function writeLetter(
 function subjectOf({ task, mail }: Sheet, blocks: Block[]): string {
   if (task) return `[${task.id}] ${task.title}`;
   // An unknown task's tag would lead every reply back to that task.
-  const theirs = mail.answers?.subject.replace(/^re: */i, "");
+  const theirs = mail.inReplyTo?.subject.replace(/^re: */i, "");
   if (theirs && !taskTagIn(theirs)) return `Re: ${theirs}`;
   return blocks.flatMap((block) => (block.type === "subject" ? block.text : []))[0] ?? "Intray";
 }

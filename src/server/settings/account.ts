@@ -2,7 +2,7 @@
 
 import type { OAuthClient } from "../../auth/oauth-client.ts";
 import type { Rate } from "../../limits.ts";
-import type { Authserv } from "../../mail/read/provider-verdict.ts";
+import type { Authserv } from "../../mail/read/provider-result.ts";
 import type { MailServer } from "../../rfc/mail-server.ts";
 import { guessProvider, type Provider, type ProviderName, providers } from "./providers.ts";
 import type { Values } from "./values.ts";

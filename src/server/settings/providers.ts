@@ -2,7 +2,7 @@
 
 import type { Flow } from "../../auth/oauth-client.ts";
 import { type Rate, units } from "../../limits.ts";
-import type { Authserv } from "../../mail/read/provider-verdict.ts";
+import type { Authserv } from "../../mail/read/provider-result.ts";
 import { domainOf } from "../../rfc/address.ts";
 import type { MailServer } from "../../rfc/mail-server.ts";
 

@@ -3,7 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { tableShapes } from "../schema/shapes.ts";
 import type { Store } from "../store.ts";
 import type { Tx } from "../tx.ts";
-import { headerOf, type Progress, sealed, type TableLine, valuesOf } from "./format.ts";
+import { firstLineOf, type Progress, sealed, type TableLine, valuesOf } from "./format.ts";
 import { writeWhole } from "./whole-file.ts";
 
 /** Writes every table from one snapshot. */
@@ -14,7 +14,7 @@ export function exportList(store: Store, path: string, release: string, progress
 }
 
 async function* contents(tx: Tx, release: string, progress: Progress): AsyncGenerator<unknown> {
-  yield headerOf(release);
+  yield firstLineOf(release);
   for (const shape of tableShapes) {
     const rows = await tx.bulk.count(shape);
     const lastId = shape.counted ? await tx.ids.last(shape.field) : undefined;

@@ -38,7 +38,7 @@ const readers: Partial<Record<ColumnShape["type"], z.ZodType>> = {
 };
 
 /** It has no time in it, so that the same list always gives the same bytes. */
-export function headerOf(release: string): z.output<typeof header> {
+export function firstLineOf(release: string): z.output<typeof header> {
   return { format: FORMAT, version: VERSION, release };
 }
 

@@ -6,14 +6,14 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
-import { type Connection, type Db, type Dialect, type Topic, topics } from "../queries/base.ts";
+import { type Db, type DbConnection, type Dialect, type Topic, topics } from "../queries/base.ts";
 import { Statements } from "../queries/statements.ts";
 import { tables } from "../schema/postgres.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
 import { Tx } from "../tx.ts";
 import { MemberCache } from "./member-cache.ts";
 import { CHANNEL, locks, PostgresSession, SILENCE } from "./postgres-session.ts";
-import { Turns } from "./turns.ts";
+import { TransactionQueue } from "./queue.ts";
 
 // The same folder is reached from src/store/drivers and from dist/store/drivers.
 const migrations = {
@@ -84,10 +84,10 @@ class PostgresStore implements Store {
   readonly shared = true;
   readonly #id = randomUUID();
   readonly #pool: pg.Pool;
-  readonly #connections = new WeakMap<pg.PoolClient, Connection>();
+  readonly #connections = new WeakMap<pg.PoolClient, DbConnection>();
   readonly #session: PostgresSession;
   // Writers wait here and not at the lock, where each would hold a connection that a reader could use.
-  readonly #writers = new Turns();
+  readonly #writers = new TransactionQueue();
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #members = new MemberCache();
 
@@ -105,8 +105,8 @@ class PostgresStore implements Store {
     return this.#writers.take(() => this.#run(BEGIN_WRITE, work));
   }
 
-  keepsOthersWaiting(): Promise<boolean> {
-    return this.#writers.isUp();
+  shouldCommit(): Promise<boolean> {
+    return this.#writers.shouldCommit();
   }
 
   giveWay(): Promise<void> {
@@ -114,7 +114,7 @@ class PostgresStore implements Store {
   }
 
   // The server does its copying in a process of its own.
-  catchUp(): Promise<void> {
+  checkpoint(): Promise<void> {
     return this.giveWay();
   }
 
@@ -160,7 +160,7 @@ class PostgresStore implements Store {
     return fromDatabase(this.#session.listen());
   }
 
-  claim(): void {}
+  lockToThisServer(): void {}
 
   lead(): Promise<boolean> {
     return fromDatabase(this.#session.lead());

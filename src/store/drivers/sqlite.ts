@@ -11,13 +11,13 @@ import { drizzle } from "drizzle-orm/better-sqlite3";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { units } from "../../limits.ts";
-import { type Connection, type Dialect, type Topic, topics } from "../queries/base.ts";
+import { type DbConnection, type Dialect, type Topic, topics } from "../queries/base.ts";
 import { Statements } from "../queries/statements.ts";
 import { tables } from "../schema/sqlite.ts";
 import { NewerDatabase, type Store, StoreUnavailable } from "../store.ts";
 import { Tx } from "../tx.ts";
 import { MemberCache } from "./member-cache.ts";
-import { Turns } from "./turns.ts";
+import { TransactionQueue } from "./queue.ts";
 
 // The same folder is reached from src/store/drivers and from dist/store/drivers.
 const migrations = {
@@ -78,10 +78,10 @@ class SqliteStore implements Store {
   readonly shared = false;
   readonly #connection: Database.Database;
   readonly #path: string;
-  readonly #queries: Connection;
+  readonly #queries: DbConnection;
   readonly #control: Record<"read" | "write" | "commit" | "version", Database.Statement>;
   // One connection serves every caller, so a transaction that awaits must keep the others out.
-  readonly #turns = new Turns();
+  readonly #queue = new TransactionQueue();
   readonly #writeLock = new WriteLock();
   readonly #events = new EventEmitter().setMaxListeners(0);
   #version: unknown;
@@ -105,19 +105,19 @@ class SqliteStore implements Store {
     return this.#run("write", work);
   }
 
-  keepsOthersWaiting(): Promise<boolean> {
-    return this.#turns.isUp();
+  shouldCommit(): Promise<boolean> {
+    return this.#queue.shouldCommit();
   }
 
   giveWay(): Promise<void> {
-    return this.#turns.giveWay();
+    return this.#queue.giveWay();
   }
 
   // Left to itself, SQLite copies its log into the file 4 MB at a time, in a commit that holds up every request.
-  async catchUp(): Promise<void> {
+  async checkpoint(): Promise<void> {
     await this.giveWay();
     // SQLite ignores a failure of its own copying too: all is safe in the log, and the next write may still fit there.
-    await this.#turns.take(() => this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
+    await this.#queue.take(() => this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
     await this.giveWay();
   }
 
@@ -127,9 +127,9 @@ class SqliteStore implements Store {
 
   // Drizzle's own transaction() cannot be used: given an async callback it throws, and the writes still commit.
   async #run<Result>(mode: "read" | "write", work: (tx: Tx) => Promise<Result>): Promise<Result> {
-    const [result, touched] = await this.#turns.take(async () => {
+    const [result, touched] = await this.#queue.take(async () => {
       // The driver is synchronous, so back-to-back transactions would never let a socket be read.
-      await this.#turns.glance();
+      await this.#queue.yieldToSockets();
       try {
         if (mode === "write") await this.#writeLock.take(() => this.#beginWrite(), isBusy);
         else this.#control.read.run();
@@ -166,14 +166,14 @@ class SqliteStore implements Store {
   }
 
   async lookForOutsideChanges(): Promise<void> {
-    const version = await this.#turns.take(() => this.#control.version.get());
+    const version = await this.#queue.take(() => this.#control.version.get());
     if (version === this.#version) return;
     this.#version = version;
     for (const topic of topics) this.#events.emit(topic);
   }
 
   // An open exclusive transaction on a side file is a lock that the system frees when its process dies.
-  claim(): void {
+  lockToThisServer(): void {
     const lock = new Database(`${realpathSync(this.#path)}.lock`, { timeout: 1000 });
     try {
       lock.pragma("journal_mode = MEMORY");
@@ -191,7 +191,7 @@ class SqliteStore implements Store {
   }
 
   close(): Promise<void> {
-    return this.#turns.take(() => {
+    return this.#queue.take(() => {
       this.#connection.close();
       this.#lock?.close();
     });

@@ -1,5 +1,5 @@
 import { and, count, desc, eq, gt, inArray, max, type SQL } from "drizzle-orm";
-import { type Activity, type Entry, moveTypes } from "../../tasks/activity.ts";
+import { type Activity, moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import type { Member } from "../../tasks/member.ts";
 import { only, Queries } from "./base.ts";
 import { memberOrNull } from "./tasks.ts";
@@ -31,26 +31,26 @@ export class ActivityQueries extends Queries {
     return only(latest).seq ?? 0;
   }
 
-  async find(seq: number | null): Promise<Entry | undefined> {
+  async find(seq: number | null): Promise<StoredActivity | undefined> {
     const { activity } = this.tables;
     return seq === null ? undefined : (await this.#where("find", { seq }, ({ seq }) => eq(activity.seq, seq)))[0];
   }
 
-  of(task: number, after = 0): Promise<Entry[]> {
+  of(task: number, after = 0): Promise<StoredActivity[]> {
     const { activity } = this.tables;
     return this.#where("of", { task, after }, ({ task, after }) =>
       and(eq(activity.task, task), gt(activity.seq, after)),
     );
   }
 
-  moves(task: number): Promise<Entry[]> {
+  moves(task: number): Promise<StoredActivity[]> {
     const { activity } = this.tables;
     return this.#where("moves", { task }, ({ task }) =>
       and(eq(activity.task, task), inArray(activity.type, moveTypes)),
     );
   }
 
-  async lastBy(task: number, { id }: Member): Promise<Entry | undefined> {
+  async lastBy(task: number, { id }: Member): Promise<StoredActivity | undefined> {
     const { activity } = this.tables;
     const [last] = await this.prepared(activity, "last by", { task, id, limit: 1 }, ({ task, id, limit }) => {
       const theirs = and(eq(activity.task, task), eq(activity.by, id));
@@ -79,7 +79,7 @@ export class ActivityQueries extends Queries {
     name: string,
     values: Values,
     where: (slots: Values) => SQL | undefined,
-  ): Promise<Entry[]> {
+  ): Promise<StoredActivity[]> {
     const { activity } = this.tables;
     const roster = await this.session.roster();
     const rows = await this.prepared(activity, name, values, (slots) =>

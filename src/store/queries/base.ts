@@ -23,9 +23,9 @@ export type Dialect = {
 };
 
 /** What lasts from one transaction to the next. */
-export type Connection = { db: Db; dialect: Dialect; statements: Statements };
+export type DbConnection = { db: Db; dialect: Dialect; statements: Statements };
 
-type Session = Connection & { touched: Set<Topic>; roster: () => Promise<Roster>; facts: () => Facts };
+type Session = DbConnection & { touched: Set<Topic>; roster: () => Promise<Roster>; facts: () => Facts };
 
 /** The single values that the database keeps by name. */
 type Facts = { find(name: string): Promise<string | undefined>; set(name: string, value: string): Promise<string> };

@@ -10,7 +10,7 @@ type Row = Tables["inbox"]["$inferSelect"];
 
 export type Pending = Received & { blob: string; deferredAt: Date | null };
 
-export type Settlement = Pick<Row, "reason"> & { fate: Fate } & Partial<
+export type Settlement = Pick<Row, "why"> & { fate: Fate } & Partial<
     Pick<Row, "discarded" | "from" | "subject" | "date" | "member" | "task" | "fingerprint" | "messageId">
   >;
 
@@ -88,10 +88,7 @@ export class InboxQueries extends Queries {
     );
   }
 
-  async defer(
-    id: number,
-    deferral: Pick<Row, "from" | "subject" | "reason" | "retryAt" | "deferredAt">,
-  ): Promise<void> {
+  async defer(id: number, deferral: Pick<Row, "from" | "subject" | "why" | "retryAt" | "deferredAt">): Promise<void> {
     const { inbox } = this.tables;
     await this.db
       .update(inbox)
@@ -115,7 +112,7 @@ export class InboxQueries extends Queries {
   async settle(id: number, settlement: Settlement): Promise<void> {
     const { inbox } = this.tables;
     this.session.touched.add("records");
-    const seq = await this.skipFates(1);
+    const seq = await this.reserveFateNumbers(1);
     await this.prepared(inbox, "settle", { id, seq, retryAt: null, ...settlement }, ({ id, ...row }) =>
       this.db.update(inbox).set(row).where(eq(inbox.id, id)),
     );
@@ -125,7 +122,7 @@ export class InboxQueries extends Queries {
   async requeue(id: number, vouchedBy: string | null): Promise<void> {
     const { inbox } = this.tables;
     this.session.touched.add("inbox");
-    const fresh = { fate: null, seq: null, reason: "", tries: 0, deferredAt: null, retryAt: null, fingerprint: null };
+    const fresh = { fate: null, seq: null, why: "", tries: 0, deferredAt: null, retryAt: null, fingerprint: null };
     await this.db
       .update(inbox)
       .set({ ...fresh, vouchedBy })
@@ -138,7 +135,7 @@ export class InboxQueries extends Queries {
   }
 
   /** Uses up the next `count` numbers of fates, and gives the last of them. */
-  async skipFates(count: number): Promise<number> {
+  async reserveFateNumbers(count: number): Promise<number> {
     const head = (await this.head()) + count;
     await this.session.facts().set(HEAD, `${head}`);
     return head;
@@ -198,9 +195,9 @@ export class InboxQueries extends Queries {
     return this.db.select(columns).from(inbox).where(stored).orderBy(isNotNull(inbox.member), inbox.id);
   }
 
-  async explain(id: number, reason: string): Promise<void> {
+  async explain(id: number, why: string): Promise<void> {
     const { inbox } = this.tables;
-    await this.db.update(inbox).set({ reason }).where(eq(inbox.id, id));
+    await this.db.update(inbox).set({ why }).where(eq(inbox.id, id));
   }
 
   async remove(id: number): Promise<void> {

@@ -200,7 +200,7 @@ export class OutboxQueries extends Queries {
     const { outbox } = this.tables;
     this.session.touched.add("outbox");
     const waiting = and(eq(outbox.task, task), eq(outbox.state, "waiting"), eq(outbox.heldBy, "brake"));
-    await this.db.update(outbox).set({ state: "queued", reason: "", expiresAt }).where(waiting);
+    await this.db.update(outbox).set({ state: "queued", why: "", expiresAt }).where(waiting);
   }
 
   async newest(state: SendState | undefined, limit: number): Promise<Queued[]> {

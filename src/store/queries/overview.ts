@@ -11,7 +11,7 @@ import { taskOf } from "./tasks.ts";
 
 export type Selection = { status?: Status; holder?: Member; q?: string; before?: number };
 
-export type Delivery = Pick<Queued, "channel" | "occasion" | "member" | "seq" | "state" | "heldBy" | "reason">;
+export type Delivery = Pick<Queued, "channel" | "occasion" | "member" | "seq" | "state" | "heldBy" | "why">;
 
 /** Approvals come first, since an agent stands still until it hears. A free task waits on nobody. */
 const byUrgency = (tasks: Tables["tasks"]): (SQL | undefined)[] => [
@@ -63,8 +63,8 @@ export class OverviewQueries extends Queries {
   /** All that was sent about a task, or is to be, oldest first. */
   async deliveries(task: number): Promise<Delivery[]> {
     const { outbox } = this.tables;
-    const { channel, occasion, member, seq, state, heldBy, reason } = outbox;
-    const columns = { channel, occasion, member, seq, state, heldBy, reason };
+    const { channel, occasion, member, seq, state, heldBy, why } = outbox;
+    const columns = { channel, occasion, member, seq, state, heldBy, why };
     return this.db.select(columns).from(outbox).where(eq(outbox.task, task)).orderBy(outbox.id);
   }
 

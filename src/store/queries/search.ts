@@ -9,10 +9,10 @@ import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";
 import { taskOf } from "./tasks.ts";
 
-export type TaskFilter = { reader: Member; assignedTo?: Member; handedBy?: Member; status?: Status; q?: string };
+export type TaskFilter = { viewer: Member; assignedTo?: Member; handedBy?: Member; status?: Status; q?: string };
 
-/** A filter and a cursor, with members as their ids. `own`: the reader asks for its own work. */
-type Check = Cursor & { reader: number; assignedTo?: number; handedBy?: number; own: boolean; status?: Status };
+/** A filter and a cursor, with members as their ids. `own`: the viewer asks for its own work. */
+type Check = Cursor & { viewer: number; assignedTo?: number; handedBy?: number; own: boolean; status?: Status };
 
 export type HandoffFilter = {
   from: Member;
@@ -28,10 +28,10 @@ export class TaskSearches extends Queries {
   /** Ordered by change, oldest first. */
   async changed(filter: TaskFilter, { start, after, whole }: Cursor, limit: number): Promise<Task[]> {
     const { tasks } = this.tables;
-    const { reader, assignedTo, handedBy, status, q } = filter;
-    const own = assignedTo?.id === reader.id;
+    const { viewer, assignedTo, handedBy, status, q } = filter;
+    const own = assignedTo?.id === viewer.id;
     const check = {
-      reader: reader.id,
+      viewer: viewer.id,
       assignedTo: assignedTo?.id,
       handedBy: handedBy?.id,
       own,
@@ -41,19 +41,19 @@ export class TaskSearches extends Queries {
       whole,
       limit,
     };
-    if (q) return this.#where(and(this.#answers(check), matching(tasks, q)), tasks.seq, limit);
+    if (q) return this.#where(and(this.#hasNews(check), matching(tasks, q)), tasks.seq, limit);
     const rows = await this.prepared(tasks, "changed", check, (check) =>
-      this.db.select().from(tasks).where(this.#answers(check)).orderBy(tasks.seq).limit(check.limit),
+      this.db.select().from(tasks).where(this.#hasNews(check)).orderBy(tasks.seq).limit(check.limit),
     );
     const roster = await this.session.roster();
     return rows.map((row) => taskOf(row, roster));
   }
 
-  #answers({ reader, assignedTo, handedBy, own, status, start, after, whole }: Check): SQL | undefined {
+  #hasNews({ viewer, assignedTo, handedBy, own, status, start, after, whole }: Check): SQL | undefined {
     const { activity, tasks } = this.tables;
     const isNew = gt(activity.seq, start);
-    const byAnother = or(isNull(activity.by), ne(activity.by, reader));
-    const takenAway = own ? this.#has(isNew, byAnother, eq(activity.takenFrom, reader)) : undefined;
+    const byAnother = or(isNull(activity.by), ne(activity.by, viewer));
+    const takenAway = own ? this.#has(isNew, byAnother, eq(activity.takenFrom, viewer)) : undefined;
     return and(
       gt(tasks.seq, after),
       whole ? undefined : this.#has(isNew, or(byAnother, own ? eq(activity.forSelf, true) : undefined)),
@@ -164,7 +164,7 @@ export class TaskSearches extends Queries {
   /** The tasks whose cards wait for the member, in the order in which they came to it. */
   cardsWaiting({ id }: Member, limit?: number): Promise<Task[]> {
     const { tasks } = this.tables;
-    return this.#where(and(eq(tasks.assignedTo, id), sql`${tasks.cardWaits}`), tasks.turn, limit);
+    return this.#where(and(eq(tasks.assignedTo, id), sql`${tasks.cardWaits}`), tasks.lastMoveSeq, limit);
   }
 
   #has(...conditions: (SQL | undefined)[]): SQL {

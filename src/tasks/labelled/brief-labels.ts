@@ -5,13 +5,13 @@ import type { Reach } from "./section.ts";
 /** Lines that address the brief. They end the field before them and stay in the note. */
 type Address = "to" | "from" | "topic";
 
-export interface Meaning extends Omit<Reach, "enclosed"> {
+export interface LabelledField extends Omit<Reach, "enclosed"> {
   field: Exclude<BriefField, "due"> | Address;
   /** In lower case. A name that ends in " =" counts only with that sign: "Done: the intro" is not a goal. */
   names: readonly string[];
 }
 
-const meanings: Meaning[] = [
+const meanings: LabelledField[] = [
   { field: "goal", names: ["objective", "goal"] },
   { field: "doneWhen", names: ["done when", "done ="] },
   { field: "scope", names: ["scope"], parts: ["in", "out", "in scope", "out of scope", "not in scope"] },
@@ -37,13 +37,13 @@ const meanings: Meaning[] = [
 
 const byName = new Map(meanings.flatMap((meaning) => meaning.names.map((name) => [name, meaning] as const)));
 
-export function meaningOf({ name, separator }: Label): Meaning | undefined {
+export function fieldOfLabel({ name, separator }: Label): LabelledField | undefined {
   // Other names do not count before "=": "next = node.next" is code.
   return byName.get(separator === "=" ? `${name} =` : name);
 }
 
 /** The label to write for a field. A due date is given as "Return by". */
-export function labelOf(field: BriefField): string {
+export function labelFor(field: BriefField): string {
   const [name = field] =
     meanings.find((meaning) => meaning.field === (field === "due" ? "returnBy" : field))?.names ?? [];
   return name.charAt(0).toUpperCase() + name.slice(1);

@@ -1,16 +1,16 @@
-import { type Meaning, meaningOf } from "./brief-labels.ts";
+import { fieldOfLabel, type LabelledField } from "./brief-labels.ts";
 import { headingLevel, type Label, labelOf, markedAlike } from "./label.ts";
 import { isUnder, isWrapped, type Line } from "./lines.ts";
 import { type Section, sectionOf } from "./section.ts";
 
 export interface BriefSection extends Section {
-  field: Meaning["field"];
+  field: LabelledField["field"];
 }
 
 interface Opening {
   at: number;
   label: Label;
-  meaning: Meaning;
+  meaning: LabelledField;
   /** A list has begun under the label. */
   listed: boolean;
 }
@@ -29,7 +29,7 @@ function openings(lines: Line[]): Opening[] {
   let open: Opening | undefined;
   for (const [at, line] of lines.entries()) {
     const label = labelOf(line);
-    const meaning = label && meaningOf(label);
+    const meaning = label && fieldOfLabel(label);
     if (label && meaning && isLabel(label, lines[at - 1], open) && !(open && isItem(label, meaning, open))) {
       open = { at, label, meaning, listed: false };
       found.push(open);
@@ -50,7 +50,7 @@ function isLabel(label: Label, previous: Line | undefined, open: Opening | undef
 }
 
 /** "- Next: the index" under "State:" is one of its items, and not the brief's next step. */
-function isItem(label: Label, meaning: Meaning, open: Opening): boolean {
+function isItem(label: Label, meaning: LabelledField, open: Opening): boolean {
   if (label.level > 0 || open.meaning.short) return false;
   if (meaning.field === "doneWhen" && open.meaning.field === "goal") return false;
   const { line } = label;

@@ -43,7 +43,7 @@ const span =
   /^(?:(?:in|within) )?(\d{1,4}(?:\.\d{1,2})?|[a-z]{1,6}(?= )) ?(?:(hours?|hrs?|h)|minutes?|mins?)(?: from now)?$/;
 
 /** Lower case, single spaces, and none of the marks and courtesies that leave the date as it is. */
-export function tidy(text: string): string {
+export function normalised(text: string): string {
   return spaced(text.toLowerCase().replace(/[*`(),]/g, " "))
     .replace(/(?<![a-z])([ap])\.m\b\.?/g, "$1m")
     .replace(/[.!]$/, "")

@@ -1,7 +1,7 @@
 import type { ParsedComponents } from "chrono-node";
 import { casual } from "chrono-node/en";
 import { units } from "../../limits.ts";
-import { type DueWords, dueWords, spanOf, tidy } from "./due-words.ts";
+import { type DueWords, dueWords, normalised, spanOf } from "./due-words.ts";
 import { instantsAt } from "./zones.ts";
 
 /** No single date is longer, and this bounds the work of chrono-node's patterns. */
@@ -16,7 +16,7 @@ const END_OF_DAY = units.DAY - units.SECOND;
 /** The instant that `returnBy` names, in UTC, if it is one date that can be read in only one way. */
 export function dueOf(returnBy: string, now: Date): string | undefined {
   if (returnBy.length > LONGEST_DATE || Number.isNaN(now.getTime())) return undefined;
-  const text = tidy(returnBy);
+  const text = normalised(returnBy);
   const span = spanOf(text);
   const words = span ? undefined : dueWords(text);
   const instant = span ? now.getTime() + span : words && instantOf(words, now.getTime());

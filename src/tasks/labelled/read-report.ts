@@ -4,7 +4,7 @@ import { type Label, labelOf } from "./label.ts";
 import { type Line, linesOf, NESTING, textLeft } from "./lines.ts";
 import { questionsOf } from "./questions.ts";
 import { reportSections, type SectionField, unescapeNone } from "./report-form.ts";
-import type { Header } from "./report-header.ts";
+import type { ReportHeader } from "./report-header.ts";
 import { readHeader } from "./report-header.ts";
 import { type Section, sectionOf, textOf } from "./section.ts";
 
@@ -34,7 +34,7 @@ interface Heading {
 /** A report whose sections have yet to be read. Its title is line `start`, and `lines` are those below it. */
 interface Outline {
   start: number;
-  header: Header;
+  header: ReportHeader;
   headings: Heading[];
   lines: Line[];
 }
@@ -55,7 +55,7 @@ export function findReport(lines: Line[]): Found | null {
 }
 
 /** The first report header in a text that has a status line, whatever that line says. */
-export function readReportHeader(text: string): Header | null {
+export function readReportHeader(text: string): ReportHeader | null {
   for (const { header } of outlines(linesOf(text))) return header;
   return null;
 }

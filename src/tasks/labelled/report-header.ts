@@ -15,7 +15,7 @@ interface Field {
   more: Line[];
 }
 
-export interface Header {
+export interface ReportHeader {
   fields: Pick<Report, "title" | Exclude<(typeof headerFields)[number], "status">>;
   /** What follows "status:". */
   statusText: string;
@@ -25,13 +25,13 @@ export interface Header {
 }
 
 /** `lines` run from below the title to the first section. Lines indented past `margin` continue the one above. */
-export function readHeader(title: Label, lines: Line[], margin: number): Header | null {
+export function readHeader(title: Label, lines: Line[], margin: number): ReportHeader | null {
   const header = headerOf(title, lines, margin);
   return header?.says ? header : (runOnHeader(title, lines, margin) ?? header);
 }
 
 /** Markdown that is rendered as HTML joins the header's lines into one: "when: … from: … to: … status: …". */
-function runOnHeader(title: Label, lines: Line[], margin: number): Header | null {
+function runOnHeader(title: Label, lines: Line[], margin: number): ReportHeader | null {
   const line = lines.find((each) => each.words);
   if (!line || !headerFields.some((field) => field === labelOf(line)?.name)) return null;
   const pieces = linesOf(line.words.replace(beforeField, "\n"));
@@ -41,7 +41,7 @@ function runOnHeader(title: Label, lines: Line[], margin: number): Header | null
   return { ...header, taken: whole ? [title.line, line] : [title.line] };
 }
 
-function headerOf(title: Label, lines: Line[], margin: number): Header | null {
+function headerOf(title: Label, lines: Line[], margin: number): ReportHeader | null {
   const entries = new Map<string, Field>([["title", { label: title, more: [] }]]);
   let open = entries.get("title");
   let strays = 0;
@@ -66,7 +66,7 @@ function headerOf(title: Label, lines: Line[], margin: number): Header | null {
   const [next] = said.more;
   const statusText = next && isWrapped(next, said.label.line) ? `${said.label.value} ${next.words}` : said.label.value;
   const says = readReportStatus(statusText);
-  const header: Header = { fields: {}, statusText, says, taken: hasRemark ? [] : [said.label.line] };
+  const header: ReportHeader = { fields: {}, statusText, says, taken: hasRemark ? [] : [said.label.line] };
   for (const [field, { label, more }] of entries) {
     const first = label.value + label.line.text.slice(label.line.text.trimEnd().length);
     const value = [first, ...more.map((line) => outdented(line, margin + NESTING))].join("\n").trim();

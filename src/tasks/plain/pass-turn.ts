@@ -1,12 +1,12 @@
 // The turn of a member that has replied with no command: noting the reply, and passing the turn after the quiet time.
 
 import { limits } from "../../limits.ts";
-import type { Entry } from "../activity.ts";
+import type { StoredActivity } from "../activity.ts";
 import type { Happening } from "../events.ts";
 import { canBeWoken, is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
 import { isRefused, type Refused, refuse, refuseAs } from "../refusal.ts";
-import { type Change, type Context, newTurn, sign } from "../rules/change.ts";
+import { type Change, type Context, newTurn, withActivity } from "../rules/change.ts";
 import { decide } from "../rules/decide.ts";
 import { nearestPeople } from "../rules/permission.ts";
 import type { StatusChange } from "../rules/transitions.ts";
@@ -26,7 +26,7 @@ export function withReply(task: Task, replied: Replied, passAt: Date | null): Ta
 }
 
 /** The member's notes since `after` that were mailed to nobody. */
-export function wordsHeldBack(activity: Entry[], member: Member, after: number): Entry[] {
+export function wordsHeldBack(activity: StoredActivity[], member: Member, after: number): StoredActivity[] {
   return activity.filter((line) => line.seq > after && line.heldBack && is(line.by, member));
 }
 
@@ -41,7 +41,13 @@ export function afterPass(task: Task, member: Member, pass: Pass, context: Conte
 }
 
 /** Passes the turn as `task.replied` says. `said` are the notes that go along. */
-export function passTurn(task: Task, member: Member, pass: Pass, said: Entry[], context: Context): Change | Refused {
+export function passTurn(
+  task: Task,
+  member: Member,
+  pass: Pass,
+  said: StoredActivity[],
+  context: Context,
+): Change | Refused {
   const passed = afterPass(task, member, pass, context);
   if (isRefused(passed)) return passed;
   const endless = task.turnsPassed >= limits.passesBetweenAgents && ![member, passed.assignedTo].some(isPerson);
@@ -65,13 +71,13 @@ export function passTurn(task: Task, member: Member, pass: Pass, said: Entry[], 
   );
   const files = said.flatMap((line) => line.files);
   const line = { type: "status", by: null, turnOf: member, note, files, ...happening } as const;
-  return sign(task, after, line, [{ to: after.assignedTo, kind: "card" }], context);
+  return withActivity(task, after, line, [{ to: after.assignedTo, kind: "card" }], context);
 }
 
 /** Whether this line gave the task to a person in place of the agent whose turn it would have been. */
-export function isBroughtIn(task: Task, line: Entry | undefined, reader: Member): boolean {
+export function isBroughtIn(task: Task, line: StoredActivity | undefined, viewer: Member): boolean {
   const byAgent = line?.turnOf && !isPerson(line.turnOf);
-  const wouldNotHaveIt = !is(reader, task.askedBy) && !is(reader, task.reviewer) && !is(reader, task.doer);
+  const wouldNotHaveIt = !is(viewer, task.askedBy) && !is(viewer, task.reviewer) && !is(viewer, task.doer);
   return Boolean(byAgent) && wouldNotHaveIt && task.turnsPassed > limits.passesBetweenAgents;
 }
 
@@ -79,5 +85,5 @@ export function isBroughtIn(task: Task, line: Entry | undefined, reader: Member)
 export function turnStays(task: Task, member: Member, refused: Refused, context: Context): Change {
   const stays: Happening = { event: "turn_stays", facts: { member: member.name }, note: refused.refused.detail };
   const tell: Notice[] = [{ to: member, kind: "refusal", refusal: refused.refused }];
-  return sign(task, { ...task, passAt: null }, { type: "note", by: null, ...stays }, tell, context);
+  return withActivity(task, { ...task, passAt: null }, { type: "note", by: null, ...stays }, tell, context);
 }

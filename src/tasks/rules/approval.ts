@@ -2,10 +2,10 @@ import type { Words } from "../activity.ts";
 import { distinct, is, isPerson, type Member } from "../member.ts";
 import { refuse, refuseAs } from "../refusal.ts";
 import { awaitsApproval, standing, type Task, type Verdict } from "../task.ts";
-import { type Context, type Decision, newTurn, sign } from "./change.ts";
+import { type Context, type Decision, newTurn, withActivity } from "./change.ts";
 
 /** A person's approve or deny returns the task to the member who asked for the approval. */
-export function rule(task: Task, actor: Member, decision: Verdict, words: Words, context: Context): Decision {
+export function decideApproval(task: Task, actor: Member, decision: Verdict, words: Words, context: Context): Decision {
   if (!isPerson(actor)) return refuse("forbidden", "Only a person can approve or deny. Do not go ahead without one.");
   if (!awaitsApproval(task) || !task.doer) {
     const last = task.rulings.at(-1);
@@ -29,5 +29,5 @@ export function rule(task: Task, actor: Member, decision: Verdict, words: Words,
   };
   const after = newTurn(task, returned, actor, context.now);
   const tell = distinct([task.doer], actor).map((to) => ({ to, kind: "card" }) as const);
-  return sign(task, after, { type: "approval", by: actor, ...words, decision }, tell, context);
+  return withActivity(task, after, { type: "approval", by: actor, ...words, decision }, tell, context);
 }

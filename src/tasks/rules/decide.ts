@@ -4,7 +4,7 @@ import type { Notice } from "../notice.ts";
 import { isRefused, type Refused, refuse, refuseAs } from "../refusal.ts";
 import { awaitsApproval, isFree, mayStepIn, standing, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
-import { type Change, type Context, type Decision, newTurn, renewed, sign } from "./change.ts";
+import { type Change, type Context, type Decision, newTurn, renewed, withActivity } from "./change.ts";
 import { checkBrief, checkGivers } from "./permission.ts";
 import { type Attempt, findMove, type Move, type StatusChange } from "./transitions.ts";
 import { toldOfMove, toldOfProgress } from "./who-is-told.ts";
@@ -108,10 +108,10 @@ function carryOn({ task, actor, change, context }: Attempt): Change {
   const line = {
     type: "progress",
     by: actor,
-    ...wordsOf(change),
+    ...onlyWords(change),
     forSelf: change.report?.status === "paused",
   } as const;
-  return sign(task, after, line, toldOfProgress(task, actor, change, context), context);
+  return withActivity(task, after, line, toldOfProgress(task, actor, change, context), context);
 }
 
 function apply({ task, actor, change, context }: Attempt, move: Move): Change {
@@ -130,12 +130,12 @@ function apply({ task, actor, change, context }: Attempt, move: Move): Change {
     type: "status",
     event: move.name,
     by: actor,
-    ...wordsOf(change),
+    ...onlyWords(change),
     decision: denied ? "deny" : null,
     handsOn: move.gives !== undefined && !is(move.gives, actor),
     forSelf: is(after.assignedTo, actor) && change.report?.status === "paused",
   } as const;
-  return sign(task, after, line, toldOfMove(task, after, actor, change, context), context);
+  return withActivity(task, after, line, toldOfMove(task, after, actor, change, context), context);
 }
 
 /** Work that leaves a review without passing it owes that review, through any number of hands. */
@@ -147,6 +147,6 @@ export function reviewerAfter(before: Task, after: Task): Member | null {
   return [reviewer, after.askedBy].find((member) => !member.removed && !is(member, after.doer)) ?? null;
 }
 
-function wordsOf({ note, report, files }: StatusChange): Pick<StatusChange, "note" | "report" | "files"> {
+function onlyWords({ note, report, files }: StatusChange): Pick<StatusChange, "note" | "report" | "files"> {
   return { note, report, files };
 }

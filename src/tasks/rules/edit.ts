@@ -3,7 +3,7 @@ import { distinct, isPerson, type Member } from "../member.ts";
 import { refuse } from "../refusal.ts";
 import { mayStepIn, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
-import { type Context, type Decision, sign } from "./change.ts";
+import { type Context, type Decision, withActivity } from "./change.ts";
 import { checkBrief, checkGivers } from "./permission.ts";
 
 export type Edit = Pick<Task, "title" | "note" | "brief">;
@@ -29,7 +29,13 @@ export function edit(task: Task, actor: Member, next: Edit, context: Context): D
   }
   const listeners = task.status === "done" ? [] : distinct([task.assignedTo], actor);
   const tell = listeners.map((to) => ({ to, kind: "edit" }) as const);
-  return sign(task, after, { type: "edit", by: actor, event: "edited", facts: { fields: changed } }, tell, context);
+  return withActivity(
+    task,
+    after,
+    { type: "edit", by: actor, event: "edited", facts: { fields: changed } },
+    tell,
+    context,
+  );
 }
 
 function changedFields(task: Task, next: Edit): string[] {

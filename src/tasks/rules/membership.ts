@@ -7,7 +7,7 @@ import { isRefused, type Refused, refuse } from "../refusal.ts";
 import type { Roster } from "../roster.ts";
 import { awaitsApproval, type Task } from "../task.ts";
 import type { MemberChangeInput } from "../wire/inputs.ts";
-import { type Change, type Context, newTurn, sign } from "./change.ts";
+import { type Change, type Context, newTurn, withActivity } from "./change.ts";
 import { reviewerAfter } from "./decide.ts";
 import { nearestPeople } from "./permission.ts";
 
@@ -89,7 +89,7 @@ export function afterRemoval(task: Task, gone: Member, heir: Member, by: Member 
   const withdrawn = awaitsApproval(task) && !awaitsApproval(after);
   const removal: Happening = { event: "removed", facts: { member: gone.name, withdrawn } };
   if (placed === cleared || task.status === "done")
-    return sign(task, after, { type: "edit", by, ...removal }, [], context);
+    return withActivity(task, after, { type: "edit", by, ...removal }, [], context);
   return moveTo(task, after, by, removal, context);
 }
 
@@ -123,5 +123,11 @@ function withNextPerson(task: Task, context: Context): Task {
 function moveTo(before: Task, moved: Task, by: Member | null, cause: Happening, context: Context): Change {
   // The gateway made the move, whoever caused it, so even that member gets the card.
   const after = newTurn(before, moved, null, context.now);
-  return sign(before, after, { type: "status", by, ...cause }, [{ to: after.assignedTo, kind: "card" }], context);
+  return withActivity(
+    before,
+    after,
+    { type: "status", by, ...cause },
+    [{ to: after.assignedTo, kind: "card" }],
+    context,
+  );
 }

@@ -4,10 +4,10 @@ import { distinct, is, type Member } from "../member.ts";
 import { type Refused, refuse, refuseAs } from "../refusal.ts";
 import { type FileRef, type Material, standing, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
-import { type Change, type Context, newTurn, sign } from "./change.ts";
+import { type Change, type Context, newTurn, withActivity } from "./change.ts";
 import { checkBrief, checkGivers, mayAddSubtask } from "./permission.ts";
 
-export type Draft = {
+export type TaskDraft = {
   title: string;
   note: string;
   assignTo: Member | null;
@@ -20,7 +20,7 @@ export type Draft = {
 };
 
 /** Adding a task is the handoff. Its parent, if it has one, is the first of the context's ancestors. */
-export function newTask(draft: Draft, asker: Member, context: Context): Change | Refused {
+export function newTask(draft: TaskDraft, asker: Member, context: Context): Change | Refused {
   const { now, ancestors } = context;
   const [parent] = ancestors;
   const { assignTo, files, ...fields } = draft;
@@ -50,7 +50,7 @@ export function newTask(draft: Draft, asker: Member, context: Context): Change |
     updatedAt: now,
     movedAt: now,
     seq: 0,
-    turn: 0,
+    lastMoveSeq: 0,
     clockAt: null,
     answered: false,
     reminded: false,
@@ -68,7 +68,7 @@ export function newTask(draft: Draft, asker: Member, context: Context): Change |
     (handed ? (checkGivers(task, holder, asker, context) ?? checkBrief(task, holder, context)) : null);
   if (refused) return refused;
   const line = { type: "created", by: asker, note: draft.note, files, handsOn: handed, forSelf: !handed } as const;
-  return sign(task, task, line, handed ? [{ to: holder, kind: "card" }] : [], context);
+  return withActivity(task, task, line, handed ? [{ to: holder, kind: "card" }] : [], context);
 }
 
 function checkParent(parent: Task, asker: Member, depth: number): Refused | null {

@@ -2,7 +2,7 @@ import type { Words } from "../activity.ts";
 import type { Happening } from "../events.ts";
 import { distinct, is, type Member, takesWorkFrom } from "../member.ts";
 import type { Material, Task } from "../task.ts";
-import { type Change, type Context, renewed, sign } from "./change.ts";
+import { type Change, type Context, renewed, withActivity } from "./change.ts";
 import { toldOfNote } from "./who-is-told.ts";
 
 /** Any member may add a note to any task. */
@@ -11,7 +11,7 @@ export function addNote(task: Task, author: Member, words: Words, context: Conte
   const after = claims ? renewed(task, context.now) : task;
   const { note, report, files } = words;
   const line = { type: "note", by: author, note, report, files, material } as const;
-  return sign(task, after, line, toldOfNote(task, author, words, context), context);
+  return withActivity(task, after, line, toldOfNote(task, author, words, context), context);
 }
 
 /** The note is mailed to nobody now. Its words go with the task's next move. */
@@ -23,13 +23,13 @@ export function heldBack(change: Change): Change {
 
 /** An away reply or a runtime's notice is kept, but renews no claim and is mailed to nobody. */
 export function addAutomaticNote(task: Task, author: Member, { note, files }: Words, context: Context): Change {
-  return sign(task, task, { type: "automatic", by: author, note, files }, [], context);
+  return withActivity(task, task, { type: "automatic", by: author, note, files }, [], context);
 }
 
 /** A reply that may be about another task is kept in the activity alone. Only a lapse puts its words and files on a card. */
 export function noteMisplaced(task: Task, author: Member, tasks: number[], words: Words, context: Context): Change {
   const doubt: Happening = { event: "misplaced", facts: { member: author.name, tasks }, note: words.note };
-  const change = sign(task, task, { type: "note", by: null, heldBack: true, ...doubt }, [], context);
+  const change = withActivity(task, task, { type: "note", by: null, heldBack: true, ...doubt }, [], context);
   return { ...change, activity: { ...change.activity, files: words.files ?? [] } };
 }
 
@@ -42,11 +42,17 @@ export function noteSubtaskEnd(parent: Task, ending: Change, context: Context): 
   const end: Happening = { event: "subtask_ended", facts, note: welcome ? activity.note : "" };
   const listeners = parent.status === "done" ? [] : distinct([holder], activity.by);
   const tell = listeners.map((to) => ({ to, kind: "subtask" }) as const);
-  return sign(parent, parent, { type: "subtask", by: activity.by, ...end }, tell, context);
+  return withActivity(parent, parent, { type: "subtask", by: activity.by, ...end }, tell, context);
 }
 
 /** It is a line in the activity too, so that members who check over HTTP hear of it. */
 export function duePassed(task: Task, context: Context): Change {
   const tell = distinct([task.assignedTo, task.askedBy]).map((to) => ({ to, kind: "due" }) as const);
-  return sign(task, { ...task, dueAt: null }, { type: "note", by: null, event: "due", facts: {} }, tell, context);
+  return withActivity(
+    task,
+    { ...task, dueAt: null },
+    { type: "note", by: null, event: "due", facts: {} },
+    tell,
+    context,
+  );
 }

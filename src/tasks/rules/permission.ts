@@ -1,7 +1,7 @@
 // A handoff carries data and a goal, never permission.
 
 import { type Brief, missing } from "../brief.ts";
-import { labelOf } from "../labelled/brief-labels.ts";
+import { labelFor } from "../labelled/brief-labels.ts";
 import { distinct, is, isPerson, type Member, takesWorkFrom } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
 import { mayStepIn, type Task } from "../task.ts";
@@ -24,7 +24,7 @@ export function checkGivers(task: Task, receiver: Member, giver: Member, { ances
 export function checkBrief(task: Task, receiver: Member, { ancestors }: Context): Refused | null {
   const gaps = missing(withInherited(task.brief, ancestors), receiver.requires);
   if (gaps.length === 0) return null;
-  const lines = gaps.map((field) => `"${labelOf(field)}: …"`).join(", ");
+  const lines = gaps.map((field) => `"${labelFor(field)}: …"`).join(", ");
   const fix = task.id === 0 ? "Add it again" : `Its asker can edit it`;
   return refuse(
     "incomplete_brief",

@@ -1,10 +1,10 @@
-import type { Entry } from "../activity.ts";
+import type { StoredActivity } from "../activity.ts";
 import { is, isAgent, type Member } from "../member.ts";
 
 /** What a mail's sender had seen: the task as of the mail it answers, or else as of its own Date. */
 export type Seen = { seq: number } | { date: Date };
 
-function cameAfter(entry: Entry, seen: Seen): boolean {
+function cameAfter(entry: StoredActivity, seen: Seen): boolean {
   if ("seq" in seen) return entry.seq > seen.seq;
   // RFC 5322 §3.3: a Date has whole seconds, so within one second the order is unknown.
   return Math.floor(entry.at.getTime() / 1000) > Math.floor(seen.date.getTime() / 1000);
@@ -14,7 +14,7 @@ function cameAfter(entry: Entry, seen: Seen): boolean {
  * Whether the task has come back to `sender` since what it had seen. `activity` is in order, and has at least the moves.
  * A return by the sender's own act crossed nothing, and a done task only rests with its doer.
  */
-export function cameBack(activity: Entry[], sender: Member, seen: Seen): boolean {
+export function cameBack(activity: StoredActivity[], sender: Member, seen: Seen): boolean {
   let hasHeld = false;
   let holds = false;
   for (const move of activity) {
@@ -30,8 +30,8 @@ export function cameBack(activity: Entry[], sender: Member, seen: Seen): boolean
  * Whether the open approval was asked for, or its task edited by an agent, after what the sender had seen. Its
  * answer is then to another request.
  */
-export function askedSince(activity: Entry[], seen: Seen): boolean {
-  const changesRequest = ({ reason, type, by }: Entry, at: number): boolean => {
+export function askedSince(activity: StoredActivity[], seen: Seen): boolean {
+  const changesRequest = ({ reason, type, by }: StoredActivity, at: number): boolean => {
     const byAgent = by !== null && isAgent(by) && (type === "status" || type === "edit");
     return reason === "approval" && (byAgent || activity[at - 1]?.reason !== "approval");
   };
@@ -40,7 +40,7 @@ export function askedSince(activity: Entry[], seen: Seen): boolean {
 }
 
 /** Whether another member has taken the task from `sender` since what it had seen. */
-export function takenSince(activity: Entry[], sender: Member, seen: Seen): boolean {
+export function takenSince(activity: StoredActivity[], sender: Member, seen: Seen): boolean {
   return activity.some(
     (move) => is(move.takenFrom, sender) && move.by && !is(move.by, sender) && cameAfter(move, seen),
   );

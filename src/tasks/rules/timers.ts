@@ -6,7 +6,7 @@ import { shownNote } from "../events.ts";
 import { canBeWoken, distinct, is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
 import { awaitsApproval, isFree, type Task } from "../task.ts";
-import { type Change, type Context, newTurn, sign } from "./change.ts";
+import { type Change, type Context, newTurn, withActivity } from "./change.ts";
 import { reviewerAfter } from "./decide.ts";
 
 /** In milliseconds. */
@@ -71,7 +71,7 @@ export function lapse(task: Task, cause: Cause, context: Context): Change {
   );
   const tell: Notice[] = [{ to: after.assignedTo, kind: "card" }];
   if (reason !== "undeliverable" && !is(holder, after.assignedTo)) tell.push({ to: holder, kind: "lapsed" });
-  return sign(task, after, { type: "status", by: null, ...cause }, tell, context);
+  return withActivity(task, after, { type: "status", by: null, ...cause }, tell, context);
 }
 
 function passOn(task: Task, reason: Why, others: Member[]): Task | null {
@@ -93,5 +93,5 @@ function stay(task: Task, cause: Cause, context: Context): Change {
   const tell: Notice[] = other
     ? [{ to: other, kind: "unreachable", member: holder.name, words: shownNote(cause) }]
     : [];
-  return sign(task, { ...task, clockAt: null }, { type: "note", by: null, ...cause }, tell, context);
+  return withActivity(task, { ...task, clockAt: null }, { type: "note", by: null, ...cause }, tell, context);
 }

@@ -76,14 +76,14 @@ function withQuestions(told: Notice[], task: Task, author: Member, { report }: W
 /** Whether this is the card that gave the task to its present holder, with no move since. */
 export function isCurrentCard({ channel, occasion, member, seq }: Queued, task: Task): boolean {
   const isCard = channel === "mail" && (occasion.kind === "card" || occasion.kind === "reminder");
-  return isCard && member === task.assignedTo.id && task.status !== "done" && (seq ?? 0) >= task.turn;
+  return isCard && member === task.assignedTo.id && task.status !== "done" && (seq ?? 0) >= task.lastMoveSeq;
 }
 
 /** False once a newer change has made a queued mail untrue. */
 export function stillTrue({ occasion, seq }: Queued, task: Task, to: Member): boolean {
   const unfinished = task.status !== "done";
   const holds = unfinished && is(to, task.assignedTo);
-  const unmoved = (seq ?? 0) >= task.turn;
+  const unmoved = (seq ?? 0) >= task.lastMoveSeq;
   switch (occasion.kind) {
     case "card":
     case "edit":

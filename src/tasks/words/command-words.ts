@@ -66,6 +66,6 @@ export type CommandWords = Row<CommandName>;
 export const commandWords: readonly CommandWords[] = table;
 
 /** A query has its line to itself. */
-export function isQuery(name: CommandName): boolean {
+export function standsAlone(name: CommandName): boolean {
   return name === "recall" || commandWords.some((row) => row.name === name && row.needs === "nothing");
 }

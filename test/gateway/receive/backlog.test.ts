@@ -66,9 +66,9 @@ test("after a clean stop, what was read ahead is applied together", async ({ off
 test("a change by HTTP does not wait for the end of a batch", async ({ office }) => {
   await backlog(office);
   const { store } = office.gateway;
-  const asks = store.keepsOthersWaiting.bind(store);
+  const asks = store.shouldCommit.bind(store);
   let request = null;
-  store.keepsOthersWaiting = () => {
+  store.shouldCommit = () => {
     request ??= store.transaction((tx) => tx.inbox.head());
     return asks();
   };

@@ -1,7 +1,7 @@
 import { anyOf, WORD_END } from "../../../tasks/words/patterns.ts";
 import { GREETING } from "./courtesies.ts";
-import { Cursor, NAME, token } from "./cursor.ts";
 import { readLines } from "./lines.ts";
+import { NAME, Scanner, token } from "./scanner.ts";
 
 export type Addressee = { name: string; known: boolean };
 
@@ -63,16 +63,16 @@ export function readAddressee(text: string, names: string[]): Addressee | null {
 /** The value of a `Topic:` line. */
 export function readTopic(text: string): string | null {
   for (const line of proseLines(text)) {
-    const cursor = new Cursor(line).skipListMark();
-    if (!cursor.take(topicLabel)) continue;
-    const topic = cursor.rest.replace(/[*`]/g, "").trim().replace(/\.$/, "");
+    const scanner = new Scanner(line).skipListMark();
+    if (!scanner.take(topicLabel)) continue;
+    const topic = scanner.rest.replace(/[*`]/g, "").trim().replace(/\.$/, "");
     if (topic) return topic.slice(0, TOPIC_LENGTH);
   }
   return null;
 }
 
 function isNotTopic(line: string): boolean {
-  return !new Cursor(line).skipListMark().take(topicLabel);
+  return !new Scanner(line).skipListMark().take(topicLabel);
 }
 
 function proseLines(text: string): string[] {
@@ -82,15 +82,16 @@ function proseLines(text: string): string[] {
 function labelledName(lines: string[], members: Set<string>): string | undefined {
   let opensText = true;
   for (const line of lines.slice(0, LABEL_LINES)) {
-    const cursor = new Cursor(line).skipListMark();
-    if (!cursor.take(toLabel)) {
+    const scanner = new Scanner(line).skipListMark();
+    if (!scanner.take(toLabel)) {
       opensText &&=
-        line.startsWith("#") || Boolean(cursor.take(anyLabel) ?? (cursor.take(greeting) && isShort(cursor)));
+        line.startsWith("#") || Boolean(scanner.take(anyLabel) ?? (scanner.take(greeting) && isShort(scanner)));
       continue;
     }
-    cursor.take(mention);
-    const found = takeName(cursor);
-    if (!found || !cursor.sees(valueEnd)) return found && members.has(found) && cursor.sees(pause) ? found : undefined;
+    scanner.take(mention);
+    const found = takeName(scanner);
+    if (!found || !scanner.sees(valueEnd))
+      return found && members.has(found) && scanner.sees(pause) ? found : undefined;
     // Below a request, "From: London" and "To: Paris" are a journey.
     return opensText || members.has(found) ? found : undefined;
   }
@@ -98,39 +99,39 @@ function labelledName(lines: string[], members: Set<string>): string | undefined
 }
 
 function openingName(lines: string[], members: Set<string>): string | undefined {
-  let cursor = new Cursor(lines[0] ?? "");
-  cursor.skipDecoration();
-  const hello = cursor.take(greeting)?.[0];
+  let scanner = new Scanner(lines[0] ?? "");
+  scanner.skipDecoration();
+  const hello = scanner.take(greeting)?.[0];
   // "Hi Intray," greets us, and the next line may still name somebody.
-  if (hello && isShort(cursor) && !cursor.rest.includes("@") && !members.has(peekName(cursor) ?? "")) {
-    cursor = new Cursor(lines[1] ?? "");
+  if (hello && isShort(scanner) && !scanner.rest.includes("@") && !members.has(peekName(scanner) ?? "")) {
+    scanner = new Scanner(lines[1] ?? "");
   }
-  const greeted = cursor.at > 0 && hello !== undefined && /\p{L}$/u.test(hello) && !/^ok/i.test(hello);
+  const greeted = scanner.at > 0 && hello !== undefined && /\p{L}$/u.test(hello) && !/^ok/i.test(hello);
 
-  if (cursor.take(mention)) return takeName(cursor);
-  const found = takeName(cursor);
+  if (scanner.take(mention)) return takeName(scanner);
+  const found = takeName(scanner);
   if (!found || !members.has(found)) return undefined;
-  if (cursor.sees(asking)) return found;
-  if (everydayWords.has(found) && /^[*_]{0,2}\s?[:：]/.test(cursor.rest) && !greeted) return undefined;
-  if (cursor.sees(pause)) return found;
-  if (greeted) return everydayWords.has(found) && /^\s(?:you|we|i|it|the)\b/i.test(cursor.rest) ? undefined : found;
-  return cursor.sees(order) && !everydayWords.has(found) ? found : undefined;
+  if (scanner.sees(asking)) return found;
+  if (everydayWords.has(found) && /^[*_]{0,2}\s?[:：]/.test(scanner.rest) && !greeted) return undefined;
+  if (scanner.sees(pause)) return found;
+  if (greeted) return everydayWords.has(found) && /^\s(?:you|we|i|it|the)\b/i.test(scanner.rest) ? undefined : found;
+  return scanner.sees(order) && !everydayWords.has(found) ? found : undefined;
 }
 
-function takeName(cursor: Cursor): string | undefined {
-  const match = cursor.take(name)?.[1];
+function takeName(scanner: Scanner): string | undefined {
+  const match = scanner.take(name)?.[1];
   if (!match) return undefined;
   // Emphasis and dashes look like a slug's own marks: "_grok_", "grok- can you".
   const trimmed = match.replace(/[_-]{1,2}$/, "");
-  cursor.at -= match.length - trimmed.length;
+  scanner.at -= match.length - trimmed.length;
   return trimmed.toLowerCase();
 }
 
-function peekName(cursor: Cursor): string | undefined {
-  return takeName(new Cursor(cursor.rest));
+function peekName(scanner: Scanner): string | undefined {
+  return takeName(new Scanner(scanner.rest));
 }
 
 /** Nothing but a name is left on a greeting's line. */
-function isShort(cursor: Cursor): boolean {
-  return !/\s/.test(cursor.rest.trim());
+function isShort(scanner: Scanner): boolean {
+  return !/\s/.test(scanner.rest.trim());
 }

@@ -2,7 +2,7 @@ import { numberIn, TASK_ID, taskId } from "../../../tasks/task-id.ts";
 import type { CommandWords } from "../../../tasks/words/command-words.ts";
 import { WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
 import type { Command } from "../reading.ts";
-import { type Cursor, ID_AND_KEY, token } from "./cursor.ts";
+import { ID_AND_KEY, type Scanner, token } from "./scanner.ts";
 
 export type TaskId = Pick<Command, "task" | "key">;
 export type Arguments = Pick<Command, "member" | "topic"> & { ids: TaskId[] };
@@ -33,33 +33,33 @@ const member = token(
   `(to|by|for)\\s{1,3}[*_\`]{0,2}@?(?!${TASK_ID}|${NOT_A_NAME}(?![_-]))([a-z](?:[a-z0-9_-]{0,30}[a-z0-9])?)${WORD_END}`,
 );
 
-export function takeTaskId(cursor: Cursor): TaskId | null {
-  const match = cursor.take(id) ?? cursor.take(bracketedId);
+export function takeTaskId(scanner: Scanner): TaskId | null {
+  const match = scanner.take(id) ?? scanner.take(bracketedId);
   if (!match) return null;
   return { task: taskId(numberIn(match[1] ?? "")), ...(match[2] && { key: match[2].toLowerCase() }) };
 }
 
 /** The task ids, member and topic that follow a command's word, in either order. Null when one it needs is missing. */
-export function takeArguments(cursor: Cursor, row: CommandWords, named: TaskId | null): Arguments | null {
+export function takeArguments(scanner: Scanner, row: CommandWords, named: TaskId | null): Arguments | null {
   const found: Arguments = { ids: named ? [named] : [] };
   // In "blocked on T-41" the id is the cause.
   if (row.needs === "sentence") return found;
 
-  takeIds(cursor, row, found.ids);
-  const start = cursor.at;
-  const name = cursor.take(member);
+  takeIds(scanner, row, found.ids);
+  const start = scanner.at;
+  const name = scanner.take(member);
   if (name?.[2] && name[1]?.toLowerCase() === row.member) found.member = name[2].toLowerCase();
-  else cursor.at = start;
-  if (row.needs === "topic") found.topic = cursor.take(topic)?.[0];
-  takeIds(cursor, row, found.ids);
+  else scanner.at = start;
+  if (row.needs === "topic") found.topic = scanner.take(topic)?.[0];
+  takeIds(scanner, row, found.ids);
 
   if (found.ids.length > MOST_IDS) return null;
   if (row.needs === "member" && !found.member) return null;
   return row.needs === "topic" && !found.topic ? null : found;
 }
 
-function takeIds(cursor: Cursor, row: CommandWords, ids: TaskId[]): void {
+function takeIds(scanner: Scanner, row: CommandWords, ids: TaskId[]): void {
   if (ids.length > 0) return;
-  if (row.name === "done") cursor.take(idAfterMark);
-  for (let next = takeTaskId(cursor); next; next = cursor.take(anotherId) && takeTaskId(cursor)) ids.push(next);
+  if (row.name === "done") scanner.take(idAfterMark);
+  for (let next = takeTaskId(scanner); next; next = scanner.take(anotherId) && takeTaskId(scanner)) ids.push(next);
 }

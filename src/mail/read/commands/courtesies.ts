@@ -1,5 +1,5 @@
 import { EMOJI, SPACE, WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
-import { Cursor, HEAD_LENGTH, NAME, token } from "./cursor.ts";
+import { HEAD_LENGTH, NAME, Scanner, token } from "./scanner.ts";
 
 // The words around a message that say nothing about the task.
 
@@ -54,24 +54,24 @@ export function isBlank(line: string): boolean {
 export type Courtesy = "greeting" | "assent" | "words";
 
 /** Moves past one greeting, "Sure!" or "Thanks!". */
-export function takeCourtesy(cursor: Cursor): Courtesy | null {
-  if ([mention, subjectLine, wellWish, rule].some((pattern) => cursor.take(pattern))) return "greeting";
+export function takeCourtesy(scanner: Scanner): Courtesy | null {
+  if ([mention, subjectLine, wellWish, rule].some((pattern) => scanner.take(pattern))) return "greeting";
   let courtesy: Courtesy = "greeting";
-  if (cursor.take(greeting)) cursor.take(greeted);
-  else if (cursor.take(assent)) courtesy = "assent";
-  else if (!cursor.take(thanks)) return null;
-  else if (cursor.take(thanksFor)) return "words";
-  cursor.take(stop);
+  if (scanner.take(greeting)) scanner.take(greeted);
+  else if (scanner.take(assent)) courtesy = "assent";
+  else if (!scanner.take(thanks)) return null;
+  else if (scanner.take(thanksFor)) return "words";
+  scanner.take(stop);
   return courtesy;
 }
 
 /** Moves past the name in "Thanks, Sam!". */
-export function takeName(cursor: Cursor): boolean {
-  return cursor.take(thanked) !== null && cursor.take(stop) !== null;
+export function takeName(scanner: Scanner): boolean {
+  return scanner.take(thanked) !== null && scanner.take(stop) !== null;
 }
 
-export function atEnd(cursor: Cursor): boolean {
-  return cursor.text.length < HEAD_LENGTH && cursor.sees(nothing) !== null;
+export function atEnd(scanner: Scanner): boolean {
+  return scanner.text.length < HEAD_LENGTH && scanner.sees(nothing) !== null;
 }
 
 /** "Sam," on a line of its own. */
@@ -81,12 +81,12 @@ export function isBareGreeting(line: string): boolean {
 
 /** "Best,", "Thanks!" or "Cheers, Anika". */
 export function isCloser(line: string): boolean {
-  const cursor = new Cursor(line.trim());
+  const scanner = new Scanner(line.trim());
   // "Thanks Sam" closes a mail. "Best Western" does not.
-  if (!cursor.take(thanks) && !(cursor.take(closer) && cursor.take(stop))) return false;
-  cursor.take(stop);
-  takeName(cursor);
-  return atEnd(cursor);
+  if (!scanner.take(thanks) && !(scanner.take(closer) && scanner.take(stop))) return false;
+  scanner.take(stop);
+  takeName(scanner);
+  return atEnd(scanner);
 }
 
 /** Without the closing line and the name below it. */

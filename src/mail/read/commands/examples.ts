@@ -1,4 +1,4 @@
-import { HEAD_LENGTH } from "./cursor.ts";
+import { HEAD_LENGTH } from "./scanner.ts";
 
 // Lines that the sender shows and does not say: a reply that could be sent, a choice, a draft.
 

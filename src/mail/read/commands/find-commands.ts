@@ -1,13 +1,13 @@
 import { TASK_ID } from "../../../tasks/task-id.ts";
-import { isQuery } from "../../../tasks/words/command-words.ts";
+import { standsAlone } from "../../../tasks/words/command-words.ts";
 import { wordFrom } from "../../../tasks/words/patterns.ts";
 import { type TaskId, takeTaskId } from "./arguments.ts";
 import { atEnd } from "./courtesies.ts";
-import { Cursor, HEAD_LENGTH, token } from "./cursor.ts";
 import type { Line } from "./lines.ts";
 import type { Opening } from "./opening.ts";
 import { type Phrase, readPhrase, takeStatusLabel, WRAP_WIDTH } from "./read-phrase.ts";
 import { readRunReport } from "./run-report.ts";
+import { HEAD_LENGTH, Scanner, token } from "./scanner.ts";
 
 /** A command and the lines, `first` to `last`, that its `note` stands in for. */
 export type Found = Pick<Phrase, "commands" | "note"> & { first: number; last: number; opening?: Opening };
@@ -52,7 +52,7 @@ export function findCommands(lines: Line[], openings: Opening[]): Found[] {
       if (report.command) found.push({ commands: [report.command], note: line.text, first: index, last: index });
       continue;
     }
-    const start = new Cursor(line.text).skipListMark().at;
+    const start = new Scanner(line.text).skipListMark().at;
     const status = readStatusLine(lines, index, start, found.at(-1));
     const mayBeOfAnItem = status && !status.commands[0]?.task && index > (openings.at(-1)?.index ?? 0);
     if (mayBeOfAnItem && (listsItems || isInRecord(lines, index))) continue;
@@ -93,25 +93,25 @@ function moreQueries(lines: Line[], opener: Found): Found[] {
 }
 
 function asks({ commands }: Pick<Phrase, "commands">): boolean {
-  return commands.some(({ name }) => isQuery(name));
+  return commands.some(({ name }) => standsAlone(name));
 }
 
 /** "Completed:" above one list and "Pending:" above another is news of progress. */
 function headsProgressList(lines: Line[], index: number, phrase: Phrase): boolean {
   const [command] = phrase.commands;
-  const { text } = new Cursor(lines[index]?.text ?? "");
+  const { text } = new Scanner(lines[index]?.text ?? "");
   if (command?.name !== "done" || command.task || ![sectionEnd, heading, partCount].some((shape) => shape.test(text)))
     return false;
   return lines.some((line) => {
-    const cursor = new Cursor(line.text).skipListMark();
-    cursor.skipDecoration();
-    return line.kind === "prose" && cursor.take(unfinishedSection);
+    const scanner = new Scanner(line.text).skipListMark();
+    scanner.skipDecoration();
+    return line.kind === "prose" && scanner.take(unfinishedSection);
   });
 }
 
 /** Above a result, "Changes:" lists what the doer changed. */
 function headsChangeList(lines: Line[], { commands: [command], first }: Found): boolean {
-  return command?.name === "changes" && !command.task && sectionEnd.test(new Cursor(lines[first]?.text ?? "").text);
+  return command?.name === "changes" && !command.task && sectionEnd.test(new Scanner(lines[first]?.text ?? "").text);
 }
 
 /** "Cancel, no wait, keep it", or "Scratch that" in the next paragraph. */
@@ -125,10 +125,10 @@ function isTakenBack(lines: Line[], index: number): boolean {
 function hasStatusForEachItem(lines: Line[]): boolean {
   return lines.some(({ kind, text }, index) => {
     if (kind !== "prose" || !worthReading.test(text.slice(0, HEAD_LENGTH))) return false;
-    const cursor = new Cursor(text).skipListMark();
-    const label = takeStatusLabel(cursor);
-    cursor.skipDecoration();
-    if (!label || label.task || !cursor.sees(unfinishedState)) return false;
+    const scanner = new Scanner(text).skipListMark();
+    const label = takeStatusLabel(scanner);
+    scanner.skipDecoration();
+    if (!label || label.task || !scanner.sees(unfinishedState)) return false;
     return !readTaskHeading(lines[neighbour(lines, index, -1)]) && !isInRecord(lines, index);
   });
 }
@@ -136,19 +136,19 @@ function hasStatusForEachItem(lines: Line[]): boolean {
 /** The status of an order or a ticket that the sender looked up. */
 function isInRecord(lines: Line[], index: number): boolean {
   for (let above = index - 1; above >= index - RECORD_LINES && lines[above]?.kind === "prose"; above--) {
-    if (new Cursor(lines[above]?.text ?? "").skipListMark().take(recordHeading)) return true;
+    if (new Scanner(lines[above]?.text ?? "").skipListMark().take(recordHeading)) return true;
   }
   return false;
 }
 
 function readStatusLine(lines: Line[], index: number, start: number, previous?: Found): Found | null {
-  const cursor = new Cursor(lines[index]?.text ?? "");
-  cursor.at = start;
-  const named = takeStatusLabel(cursor);
+  const scanner = new Scanner(lines[index]?.text ?? "");
+  scanner.at = start;
+  const named = takeStatusLabel(scanner);
   if (!named) return null;
 
-  const onSameLine = phraseAt(lines, index, cursor.at);
-  const last = onSameLine || !atEnd(cursor) ? index : neighbour(lines, index, 1);
+  const onSameLine = phraseAt(lines, index, scanner.at);
+  const last = onSameLine || !atEnd(scanner) ? index : neighbour(lines, index, 1);
   const phrase = last === index ? onSameLine : phraseAt(lines, last, 0);
   if (!phrase || asks(phrase)) return null;
 
@@ -162,10 +162,10 @@ function readStatusLine(lines: Line[], index: number, start: number, previous?: 
 /** "Task: T-42" or "### T-42: Flights" says which task the status below it is for. */
 function readTaskHeading(line: Line | undefined): TaskId | null {
   if (line?.kind !== "prose") return null;
-  const cursor = new Cursor(line.text).skipListMark();
-  cursor.take(taskLabel);
-  const id = takeTaskId(cursor);
-  return id && cursor.sees(headingEnd) ? id : null;
+  const scanner = new Scanner(line.text).skipListMark();
+  scanner.take(taskLabel);
+  const id = takeTaskId(scanner);
+  return id && scanner.sees(headingEnd) ? id : null;
 }
 
 function readTaskLine(lines: Line[], index: number, start: number, previous?: Found): Found | null {

@@ -1,9 +1,9 @@
 import { MATERIAL_LINE, MEMBER_LINE } from "../../frame.ts";
 import { isBlank } from "./courtesies.ts";
-import { HEAD_LENGTH } from "./cursor.ts";
 import { exampleEnd } from "./examples.ts";
 import { withOwnLinesFreed } from "./own-line.ts";
 import { placeholderLineAt } from "./placeholders.ts";
+import { HEAD_LENGTH } from "./scanner.ts";
 
 export type Line = {
   text: string;

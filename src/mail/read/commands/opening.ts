@@ -1,6 +1,6 @@
 import { atEnd, isBareGreeting, takeCourtesy, takeName } from "./courtesies.ts";
-import { Cursor } from "./cursor.ts";
 import type { Line } from "./lines.ts";
+import { Scanner } from "./scanner.ts";
 
 /** Nobody is polite for longer than this, and the bound keeps the search short. */
 const MOST_COURTESIES = 8;
@@ -20,21 +20,21 @@ export function findOpenings(lines: Line[]): Opening[] {
     if (line.kind === "blank" || line.kind === "quoted") continue;
     if (line.kind === "literal") return [...openings, { index, at: 0, kept }];
 
-    const cursor = new Cursor(line.text).skipListMark();
-    openings.push({ index, at: cursor.at, kept });
+    const scanner = new Scanner(line.text).skipListMark();
+    openings.push({ index, at: scanner.at, kept });
     if (openings.length === 1 && isBareGreeting(line.text)) continue;
     let mayBeNamed = false;
     do {
       if (openings.length > MOST_COURTESIES) return openings;
-      const start = cursor.at;
-      cursor.skipDecoration();
-      const courtesy = takeCourtesy(cursor);
-      if (!courtesy && !(mayBeNamed && takeName(cursor))) return openings;
-      const said = cursor.text.slice(start, cursor.at).trim();
-      if (courtesy === "words" || (courtesy === "assent" && atEnd(cursor))) kept = [...kept, said];
+      const start = scanner.at;
+      scanner.skipDecoration();
+      const courtesy = takeCourtesy(scanner);
+      if (!courtesy && !(mayBeNamed && takeName(scanner))) return openings;
+      const said = scanner.text.slice(start, scanner.at).trim();
+      if (courtesy === "words" || (courtesy === "assent" && atEnd(scanner))) kept = [...kept, said];
       mayBeNamed = courtesy !== null && said.endsWith(",");
-      openings.push({ index, at: cursor.at, kept });
-    } while (!atEnd(cursor));
+      openings.push({ index, at: scanner.at, kept });
+    } while (!atEnd(scanner));
   }
   return openings;
 }

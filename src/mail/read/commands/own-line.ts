@@ -5,7 +5,7 @@ import { KEY_SOURCE } from "../../../tasks/keys.ts";
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { commandWords } from "../../../tasks/words/command-words.ts";
 import { anyOf } from "../../../tasks/words/patterns.ts";
-import { HEAD_LENGTH, NAME } from "./cursor.ts";
+import { HEAD_LENGTH, NAME } from "./scanner.ts";
 
 const WORD = anyOf(commandWords.flatMap((row) => [...row.words, ...(row.states ?? [])]));
 const OWN_LINE = `[*_\`]{0,3}${WORD}(?: (?:to|by) ${NAME})?[*_]{0,2} ${TASK_ID}\\.${KEY_SOURCE}(?=[*_\`]{0,3}\\s?(?:[:：—–-]|\\.?\\s*$))`;

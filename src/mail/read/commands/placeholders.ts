@@ -1,7 +1,7 @@
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { commandWords } from "../../../tasks/words/command-words.ts";
 import { anyOf, WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
-import { Cursor, HEAD_LENGTH, ID_AND_KEY, NAME, token } from "./cursor.ts";
+import { HEAD_LENGTH, ID_AND_KEY, NAME, Scanner, token } from "./scanner.ts";
 
 // Templates can be overridden, so a placeholder is known by its shape and place, not by its words. A link, an
 // address, an HTML tag that is closed again and a sentence in the first person do not have that shape.
@@ -40,27 +40,27 @@ export function placeholderLineAt(lines: string[], index: number): PlaceholderLi
   const window = lines.slice(index, index + 3).map((line) => line.slice(0, HEAD_LENGTH));
   if (!window[0]?.trim() || !window.some((line) => line.includes("<") || line.includes("&lt;"))) return null;
 
-  const cursor = new Cursor(window.join("\n")).skipListMark();
-  cursor.skipDecoration();
-  if (cursor.at >= window[0].length) return null;
-  const opening = cursor.take(word) ?? cursor.take(id);
+  const scanner = new Scanner(window.join("\n")).skipListMark();
+  scanner.skipDecoration();
+  if (scanner.at >= window[0].length) return null;
+  const opening = scanner.take(word) ?? scanner.take(id);
   if (!opening) return null;
   const slots: string[] = [];
   const takeSlot = (): boolean => {
-    const match = cursor.take(slot);
+    const match = scanner.take(slot);
     if (match) slots.push(match[0]);
     return match !== null;
   };
-  for (let count = 0; count < 5 && !cursor.sees(lineEnd); count++) {
+  for (let count = 0; count < 5 && !scanner.sees(lineEnd); count++) {
     if (takeSlot()) continue;
-    if (!cursor.take(argument) && !(/^remember$/i.test(opening[0]) && cursor.take(topic))) break;
+    if (!scanner.take(argument) && !(/^remember$/i.test(opening[0]) && scanner.take(topic))) break;
   }
-  if (cursor.take(colon)) takeSlot();
-  else if (!cursor.sees(lineEnd)) return null;
+  if (scanner.take(colon)) takeSlot();
+  else if (!scanner.sees(lineEnd)) return null;
   if (slots.length === 0) return null;
 
-  cursor.skip(lineEnd);
-  const filled = cursor.text.slice(0, cursor.at).split("\n");
+  scanner.skip(lineEnd);
+  const filled = scanner.text.slice(0, scanner.at).split("\n");
   const added = (lines[index + filled.length - 1] ?? "").slice(filled.at(-1)?.length).trim();
   const whole = lines.slice(index, index + filled.length).join("\n");
   return { lineCount: filled.length, kept: slots.every(isGenericPlaceholder) ? added : whole };

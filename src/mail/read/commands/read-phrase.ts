@@ -1,10 +1,10 @@
-import { type CommandWords, commandWords, isQuery } from "../../../tasks/words/command-words.ts";
+import { type CommandWords, commandWords, standsAlone } from "../../../tasks/words/command-words.ts";
 import { weigh } from "../../../tasks/words/hedges.ts";
 import { anyOf, EMOJI, SPACE, WORD_END } from "../../../tasks/words/patterns.ts";
 import type { Command } from "../reading.ts";
 import { type TaskId, takeArguments, takeTaskId } from "./arguments.ts";
 import { atEnd, isCloser } from "./courtesies.ts";
-import { Cursor, HEAD_LENGTH, token } from "./cursor.ts";
+import { HEAD_LENGTH, Scanner, token } from "./scanner.ts";
 
 /** A command as one line words it. */
 export type Phrase = {
@@ -63,41 +63,41 @@ const colonOrNothing = token("[*_`]{0,3}\\s?(?:[:：]|$)");
 
 /** Reads the command that stands at `start` in the line. `wrapped` is the next line, which may finish its sentence. */
 export function readPhrase(line: string, start: number, wrapped: string): Phrase | null {
-  const cursor = new Cursor(line);
-  cursor.at = start;
-  let emoji = cursor.skipDecoration();
-  const named = takeTaskId(cursor);
-  const afterId = cursor.at;
+  const scanner = new Scanner(line);
+  scanner.at = start;
+  let emoji = scanner.skipDecoration();
+  const named = takeTaskId(scanner);
+  const afterId = scanner.at;
   if (named) {
-    cursor.take(afterFirstId);
-    takeStatusLabel(cursor);
-    emoji += cursor.skipDecoration();
+    scanner.take(afterFirstId);
+    takeStatusLabel(scanner);
+    emoji += scanner.skipDecoration();
   }
 
   const byEmoji = commandWords.find((row) => row.emoji?.some((mark) => emoji.includes(mark)));
-  const byWord = takeWord(cursor);
+  const byWord = takeWord(scanner);
   if (byWord?.name === "done" && byEmoji?.name === "blocked") return null;
   const row = byWord ?? byEmoji;
   if (!row) return null;
   // An emoji before other words is a bullet, as in "✅ Venue booked", unless it has an id and a colon between.
-  if (!byWord && !atEnd(cursor)) {
-    cursor.at = afterId;
-    if (!named || !cursor.sees(colonOrNothing)) return null;
+  if (!byWord && !atEnd(scanner)) {
+    scanner.at = afterId;
+    if (!named || !scanner.sees(colonOrNothing)) return null;
   }
 
-  const found = takeArguments(cursor, row, named);
+  const found = takeArguments(scanner, row, named);
   if (!found) return null;
   const { ids, ...rest } = found;
-  const runsOn = row.needs === "sentence" || !(cursor.sees(wordEnd) || cursor.sees(thanksAtEnd));
-  if (!endsWell(cursor, row, runsOn, !named && ids.length > 0)) return null;
-  const name = isQuery(row.name) ? row.name : weigh(row.name, withWrapped(cursor, wrapped), runsOn);
+  const runsOn = row.needs === "sentence" || !(scanner.sees(wordEnd) || scanner.sees(thanksAtEnd));
+  if (!endsWell(scanner, row, runsOn, !named && ids.length > 0)) return null;
+  const name = standsAlone(row.name) ? row.name : weigh(row.name, withWrapped(scanner, wrapped), runsOn);
   if (!name) return null;
 
-  const exact = ids.some((id) => id.key) || cursor.sees(colonOrNothing) !== null;
+  const exact = ids.some((id) => id.key) || scanner.sees(colonOrNothing) !== null;
   // Cut from its first words, such a sentence would lose its sense.
   const whole = runsOn || name !== row.name;
-  const setOff = /[:：—–-]/.test(cursor.skip(separator));
-  const note = whole ? line.slice(start).trim() : withoutStrayEmphasis(line.slice(cursor.at).trim());
+  const setOff = /[:：—–-]/.test(scanner.skip(separator));
+  const note = whole ? line.slice(start).trim() : withoutStrayEmphasis(line.slice(scanner.at).trim());
   return {
     commands: (ids.length > 0 ? ids : [{}]).map((id) => ({ name, ...id, ...rest })),
     // "Done, thanks!" only takes its leave. What follows a colon or a dash was given as the note, however little it says.
@@ -107,44 +107,44 @@ export function readPhrase(line: string, start: number, wrapped: string): Phrase
 }
 
 /** Moves past `Status:`, `**Status**:` or `Status of T-42:`, or past such a heading alone on its line. */
-export function takeStatusLabel(cursor: Cursor): TaskId | null {
-  const start = cursor.at;
-  cursor.skipDecoration();
-  if (cursor.take(statusLabel)) {
-    const id = takeTaskId(cursor) ?? {};
-    if (cursor.take(colon) || atEnd(cursor)) return id;
+export function takeStatusLabel(scanner: Scanner): TaskId | null {
+  const start = scanner.at;
+  scanner.skipDecoration();
+  if (scanner.take(statusLabel)) {
+    const id = takeTaskId(scanner) ?? {};
+    if (scanner.take(colon) || atEnd(scanner)) return id;
   }
-  cursor.at = start;
+  scanner.at = start;
   return null;
 }
 
-function takeWord(cursor: Cursor): CommandWords | undefined {
+function takeWord(scanner: Scanner): CommandWords | undefined {
   let longest: { row?: CommandWords; length: number } = { length: 0 };
   // Down and then up folds case as the patterns do, to which "ſ" is an s and the Kelvin sign a k.
-  const initial = cursor.text.charAt(cursor.at).toLowerCase().toUpperCase();
+  const initial = scanner.text.charAt(scanner.at).toLowerCase().toUpperCase();
   for (const { row, initials, pattern } of patterns) {
     if (!initials.has(initial)) continue;
-    const length = cursor.sees(pattern)?.[0].length ?? 0;
+    const length = scanner.sees(pattern)?.[0].length ?? 0;
     if (length > longest.length) longest = { row, length };
   }
-  cursor.at += longest.length;
+  scanner.at += longest.length;
   return longest.row;
 }
 
-function endsWell(cursor: Cursor, row: CommandWords, runsOn: boolean, endedById: boolean): boolean {
-  if (row.name === "remember") return cursor.sees(topicEnd) !== null;
-  if (isQuery(row.name)) return atEnd(cursor);
-  if (row.name === "done" && cursor.sees(contrastNext)) return true;
-  if (row.needs === "sentence") return cursor.sees(wordEnd) !== null || cursor.sees(space) !== null;
-  return !runsOn || (endedById && cursor.sees(space) !== null);
+function endsWell(scanner: Scanner, row: CommandWords, runsOn: boolean, endedById: boolean): boolean {
+  if (row.name === "remember") return scanner.sees(topicEnd) !== null;
+  if (standsAlone(row.name)) return atEnd(scanner);
+  if (row.name === "done" && scanner.sees(contrastNext)) return true;
+  if (row.needs === "sentence") return scanner.sees(wordEnd) !== null || scanner.sees(space) !== null;
+  return !runsOn || (endedById && scanner.sees(space) !== null);
 }
 
 /** The rest of the line, with the next when that goes on with the same sentence. */
-function withWrapped(cursor: Cursor, wrapped: string): string {
+function withWrapped(scanner: Scanner, wrapped: string): string {
   const next = wrapped.slice(0, HEAD_LENGTH);
   const goesOn =
-    cursor.text.length >= WRAP_WIDTH ? /^\p{Ll}/u.test(next) : /^(?:but|except|if|only if|unless)\s/.test(next);
-  return goesOn || cursor.rest.trimEnd().endsWith(",") ? `${cursor.rest} ${next}` : cursor.rest;
+    scanner.text.length >= WRAP_WIDTH ? /^\p{Ll}/u.test(next) : /^(?:but|except|if|only if|unless)\s/.test(next);
+  return goesOn || scanner.rest.trimEnd().endsWith(",") ? `${scanner.rest} ${next}` : scanner.rest;
 }
 
 /** "**Done: sent it**" leaves a closing mark whose opening went with the command. */

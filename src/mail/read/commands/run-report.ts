@@ -1,13 +1,13 @@
 // Finds the command that a run report in a mail gives.
 
 import { readReportHeader } from "../../../tasks/labelled/read-report.ts";
-import type { Header } from "../../../tasks/labelled/report-header.ts";
+import type { ReportHeader } from "../../../tasks/labelled/report-header.ts";
 import type { Command } from "../reading.ts";
 import { takeTaskId } from "./arguments.ts";
 import { atEnd } from "./courtesies.ts";
-import { Cursor, HEAD_LENGTH, NAME, token } from "./cursor.ts";
 import type { Line } from "./lines.ts";
 import { readPhrase } from "./read-phrase.ts";
+import { HEAD_LENGTH, NAME, Scanner, token } from "./scanner.ts";
 
 /** Room for a wrapped title, four fields with blank lines between them, and a few lines of the sender's own. */
 const HEADER_LINES = 24;
@@ -17,10 +17,10 @@ const name = token(`@?(?!(?:me|self|none|nobody|anyone|human)\\b)(${NAME})`);
 
 /** Reads the run report whose title is at `index`. Null if there is none, and `command` is null if it gives none. */
 export function readRunReport(lines: Line[], index: number): { command: Command | null } | null {
-  const heading = new Cursor(lines[index]?.text ?? "").skipListMark();
+  const heading = new Scanner(lines[index]?.text ?? "").skipListMark();
   if (!heading.take(title)) return null;
   const below = lines.slice(index + 1, index + 1 + HEADER_LINES);
-  const next = below.findIndex(({ text }) => new Cursor(text).skipListMark().take(title));
+  const next = below.findIndex(({ text }) => new Scanner(text).skipListMark().take(title));
   const own = below.slice(0, next < 0 ? undefined : next).map(({ kind, text }) => (kind === "prose" ? text : ""));
   const header = readReportHeader([heading.text, ...own.map((text) => text.slice(0, HEAD_LENGTH))].join("\n"));
   if (!header) return null;
@@ -28,11 +28,11 @@ export function readRunReport(lines: Line[], index: number): { command: Command 
   return { command: command && { ...takeTaskId(heading), ...command } };
 }
 
-function commandOf({ says, statusText, fields }: Header): Command | null {
+function commandOf({ says, statusText, fields }: ReportHeader): Command | null {
   // A line that names no status of a report may still hold a mail command, such as "review by muse".
   if (!says) return readPhrase(statusText, 0, "")?.commands[0] ?? null;
   if (!says.command) return null;
-  const to = new Cursor(fields.to ?? "");
+  const to = new Scanner(fields.to ?? "");
   const member = says.status === "paused" ? to.take(name)?.[1] : undefined;
   return member && atEnd(to) ? { name: says.command, member: member.toLowerCase() } : { name: says.command };
 }

@@ -1,6 +1,6 @@
 import { numberIn } from "../../../tasks/task-id.ts";
 import { ownWords, sentencesOf, stemsOf } from "../gist/sentences.ts";
-import { ID_AND_KEY } from "./cursor.ts";
+import { ID_AND_KEY } from "./scanner.ts";
 
 const id = new RegExp(
   `(\\b(?:not|instead of|rather than)(?: (?:for|about|task))? [*_\`]{0,2}|n['’]t (?:for |about )?)?(?<![\\p{L}\\p{N}/_=-])${ID_AND_KEY}`,

@@ -1,5 +1,5 @@
 import { Page, type Setting } from "./page.ts";
-import { addRules, isVisible, type Look, lookOf, pageLook, type Sheet } from "./visibility.ts";
+import { addRules, isVisible, type Look, lookOf, pageLook, type StyleSheet } from "./visibility.ts";
 import { type Attributes, blocks, walkHtml } from "./walk-html.ts";
 
 /** An image that the HTML shows from a part of the mail. */
@@ -164,8 +164,8 @@ function nextMark(list: List | null): string {
 }
 
 /** Rules apply to the whole document, wherever they stand in it. */
-function styleSheet(html: string): Sheet {
-  const sheet: Sheet = new Map();
+function styleSheet(html: string): StyleSheet {
+  const sheet: StyleSheet = new Map();
   let start = -1;
   for (const { 0: tag, index } of html.matchAll(/<\/?style\b/gi)) {
     if (!tag.includes("/")) start = index;

@@ -15,7 +15,7 @@ export type Look = {
 export type Style = Map<string, string>;
 
 /** The declarations of `<style>` rules, by simple selector: `div`, `.name`, `#name`, `div.name`. */
-export type Sheet = Map<string, Style>;
+export type StyleSheet = Map<string, Style>;
 
 export const pageLook: Look = {
   removed: false,
@@ -45,7 +45,7 @@ export function isVisible(look: Look): boolean {
   );
 }
 
-export function lookOf(name: string, attributes: Attributes, parent: Look, sheet: Sheet): Look {
+export function lookOf(name: string, attributes: Attributes, parent: Look, sheet: StyleSheet): Look {
   if (parent.removed) return parent;
   if (neverShown.has(name) || attributes.has("hidden")) return { ...parent, removed: true };
   if (attributes.size === 0 && !sheet.has(name)) return parent;
@@ -74,7 +74,7 @@ export function lookOf(name: string, attributes: Attributes, parent: Look, sheet
 }
 
 /** Adds the rules that always apply. Those inside `@media` depend on the screen, and are passed over. */
-export function addRules(css: string, sheet: Sheet): void {
+export function addRules(css: string, sheet: StyleSheet): void {
   let depth = 0;
   let from = 0;
   let selectors = "";
@@ -91,7 +91,7 @@ export function addRules(css: string, sheet: Sheet): void {
   }
 }
 
-function styleOf(name: string, attributes: Attributes, sheet: Sheet): Style {
+function styleOf(name: string, attributes: Attributes, sheet: StyleSheet): Style {
   const own = declarations(attributes.get("style") ?? "");
   if (sheet.size === 0) return own;
   const classes = (attributes.get("class") ?? "").toLowerCase().split(/\s+/, 50);

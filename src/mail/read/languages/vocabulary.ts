@@ -29,5 +29,5 @@ export function anyPhrase(field: keyof ClientWords): string {
 
 // Scripts that put no spaces between words are left out, so a phrase in one of them may touch its neighbours.
 const SPACED_LETTER = "[a-zà-žа-яёіїєά-ώ]";
-export const WORD_START = `(?<!${SPACED_LETTER})`;
-export const WORD_END = `(?!${SPACED_LETTER})`;
+export const PHRASE_START = `(?<!${SPACED_LETTER})`;
+export const PHRASE_END = `(?!${SPACED_LETTER})`;

@@ -10,7 +10,7 @@ import { type Budget, LimitPassed, splitMime } from "./split-mime.ts";
 export type Mail = {
   headers: Header[];
   /** Every address of the first From header. */
-  from: Mailbox[];
+  from: NamedAddress[];
   to: string[];
   cc: string[];
   subject: string;
@@ -21,7 +21,7 @@ export type Mail = {
   attached: Mail[];
 };
 
-export type Mailbox = { name: string; address: string };
+export type NamedAddress = { name: string; address: string };
 
 export async function openMail(raw: Uint8Array): Promise<Mail | OverLimit> {
   if (raw.byteLength > limits.mailBytes) return { overLimit: `A mail may be ${limits.mailBytes / units.MB} MB.` };
@@ -74,7 +74,7 @@ function unfold({ key, line }: { key: string; line: string }): Header {
   return { name: key.replaceAll("\0", ""), value: decoded.trim() };
 }
 
-function mailboxes(headers: AddressObject[]): Mailbox[] {
+function mailboxes(headers: AddressObject[]): NamedAddress[] {
   return headers
     .flatMap((header) => header.value)
     .flatMap((entry: EmailAddress) => entry.group ?? [entry])

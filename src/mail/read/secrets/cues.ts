@@ -48,7 +48,7 @@ export const copulas =
   "is | ist | lautet | est | es | é | è | är | er | on | to | adalah | là | هو | は | 为 | 為 | 是 | 는 | 은";
 
 /** After a number, these make it an amount. */
-export const units = `usd | eur | gbp | chf | jpy | inr | dollars | euros | euro | kr | zł | руб | 円 | 元 | 원 | 年 | 년 |
+export const measures = `usd | eur | gbp | chf | jpy | inr | dollars | euros | euro | kr | zł | руб | 円 | 元 | 원 | 年 | 년 |
   seconds | minutes | hours | days | points | lines | users | times`;
 
 /** A pattern's source for any phrase of a list, as a whole word where the script has spaces. */

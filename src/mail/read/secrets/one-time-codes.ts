@@ -1,4 +1,4 @@
-import { codeNames, codeWords, copulas, MASK, oneOf, otherLabels, purposes, units } from "./cues.ts";
+import { codeNames, codeWords, copulas, MASK, measures, oneOf, otherLabels, purposes } from "./cues.ts";
 
 /** How far a code may stand from its name: on a line of its own, and inside a sentence. */
 const FAR = 400;
@@ -29,7 +29,7 @@ const otherLabel = new RegExp(
   "iu",
 );
 const otherKind = new RegExp(`^ (?:d'|de |di )?${oneOf(otherLabels)}`, "iu");
-const unit = new RegExp(`^ ?(?:[$€£¥₹]|${oneOf(units)})`, "iu");
+const unit = new RegExp(`^ ?(?:[$€£¥₹]|${oneOf(measures)})`, "iu");
 const MARKS = "[\\s*_`\"'“「【[(]{0,8}";
 const pointer = new RegExp(`(?:[:：=]|${oneOf(copulas)})${MARKS}$`, "iu");
 const adjoining = new RegExp(`^\\)?\\s?(?:${oneOf(copulas)})?\\s?[:：=–—-]?${MARKS}$`, "iu");

@@ -1,4 +1,4 @@
-import { anyPhrase, fold, WORD_END, WORD_START } from "../languages/vocabulary.ts";
+import { anyPhrase, fold, PHRASE_END, PHRASE_START } from "../languages/vocabulary.ts";
 import { isPipeQuote, type Line, nextFilled } from "./lines.ts";
 import { trimMarks } from "./marker.ts";
 import { addressIn, hasAddress, hasDate, hasTaskId, hasTime } from "./shapes.ts";
@@ -6,9 +6,9 @@ import { addressIn, hasAddress, hasDate, hasTaskId, hasTime } from "./shapes.ts"
 /** "On 3 May 2026, Ann <ann@example.com> wrote:", in any language. `end` is the index after its last line. */
 export type Attribution = { end: number; from: string; date: string };
 
-const verb = new RegExp(`${WORD_START}${anyPhrase("wrote")}${WORD_END}`);
+const verb = new RegExp(`${PHRASE_START}${anyPhrase("wrote")}${PHRASE_END}`);
 const verbAtStart = new RegExp(`^${verb.source}`);
-const verbAtEnd = new RegExp(`${WORD_START}${anyPhrase("wrote")}$`);
+const verbAtEnd = new RegExp(`${PHRASE_START}${anyPhrase("wrote")}$`);
 const opener = new RegExp(`^${anyPhrase("on")}(?: |(?=\\d))`);
 
 const sentenceWord = / (?:to|with|for|by|and|the|is|was) /;

@@ -1,9 +1,9 @@
-import { anyPhrase, WORD_END } from "../languages/vocabulary.ts";
+import { anyPhrase, PHRASE_END } from "../languages/vocabulary.ts";
 import { folded, isIntroduced, isRule, type Line } from "./lines.ts";
 import { trimMarks } from "./marker.ts";
 import { hasTaskId, isFirstPerson } from "./shapes.ts";
 
-const opening = new RegExp(`^${anyPhrase("noticeOpening")}${WORD_END}`);
+const opening = new RegExp(`^${anyPhrase("noticeOpening")}${PHRASE_END}`);
 const legalPhrase = new RegExp(anyPhrase("noticePhrase"), "g");
 
 /** Bound the search: no disclaimer has more lines to a paragraph, or more paragraphs. */

@@ -1,5 +1,5 @@
 import { namesTask, readSubject } from "../subject.ts";
-import { type Field, fieldAt, ROLES, type Role, readFields, sentLabels } from "./header-fields.ts";
+import { type Field, type FieldKind, fieldAt, ROLES, readFields, sentLabels } from "./header-fields.ts";
 import { type Line, nextFilled } from "./lines.ts";
 import { addressIn, hasAddress, hasDate, hasTime } from "./shapes.ts";
 
@@ -73,7 +73,7 @@ function byShape(fields: Field[], { announced, title }: Surroundings): HeaderBlo
   };
 }
 
-function withRole(fields: Field[], role: Role): Field | undefined {
+function withRole(fields: Field[], role: FieldKind): Field | undefined {
   return fields.find((field) => field.role === role);
 }
 

@@ -3,15 +3,15 @@ import type { Line } from "./lines.ts";
 import { hasAddress } from "./shapes.ts";
 
 export const ROLES = ["from", "to", "date", "subject"] as const;
-export type Role = (typeof ROLES)[number];
+export type FieldKind = (typeof ROLES)[number];
 
 /** A `Label: value` line. `end` is the index after it and any lines that it wraps on to. */
-export type Field = { role: Role | undefined; label: string; value: string; end: number };
+export type Field = { role: FieldKind | undefined; label: string; value: string; end: number };
 
 export const sentLabels = phrases("sent");
 
 /** Every language's labels, with what they mean. */
-export const roles = new Map<string, Role>([
+export const fieldKinds = new Map<string, FieldKind>([
   ...ROLES.flatMap((role) => [...phrases(role)].map((label) => [label, role] as const)),
   ...[...sentLabels].map((label) => [label, "date"] as const),
 ]);
@@ -27,7 +27,7 @@ export function fieldAt(lines: Line[], index: number): Field | null {
   if (!match) return null;
   // Chinese clients space out a short label to line it up: "主 题".
   const label = fold(match[1] ?? "").trim();
-  const role = roles.get(label) ?? (label.length === 3 ? roles.get(label.replace(" ", "")) : undefined);
+  const role = fieldKinds.get(label) ?? (label.length === 3 ? fieldKinds.get(label.replace(" ", "")) : undefined);
   return { role, label, value: line.bare.slice(match[0].length), end: index + 1 };
 }
 

@@ -1,7 +1,7 @@
 import { fold } from "../languages/vocabulary.ts";
 import { readSubject } from "../subject.ts";
 import type { HeaderBlock } from "./header-block.ts";
-import { type Role, roles } from "./header-fields.ts";
+import { type FieldKind, fieldKinds } from "./header-fields.ts";
 import { folded, type Line, nextFilled } from "./lines.ts";
 import { addressIn, hasAddress, hasDate, hasTime } from "./shapes.ts";
 
@@ -19,11 +19,11 @@ export function headerTableAt(lines: Line[], start: number, title: string): Head
 
 /** NetEase's `| From | Ann |`. Agents write such tables too, so they need a marker above them or this thread's subject. */
 export function headerRowsAt(lines: Line[], start: number): HeaderBlock | null {
-  const values = new Map<Role, string>();
+  const values = new Map<FieldKind, string>();
   let end = start;
   for (; end < start + MOST_LINES; end++) {
     const [, label = "", value = ""] = row.exec(lines[end]?.bare ?? "") ?? [];
-    const role = roles.get(fold(label));
+    const role = fieldKinds.get(fold(label));
     if (!role || (role !== "to" && values.has(role))) break;
     values.set(role, value);
   }
@@ -36,7 +36,7 @@ export function headerRowsAt(lines: Line[], start: number): HeaderBlock | null {
 function notesHeaderAt(lines: Line[], start: number, title: string): HeaderBlock | null {
   const [sender = "", date = ""] = [lines[start]?.bare, lines[start + 1]?.bare];
   if (date.length > 30 || !hasAddress(sender) || !hasDate(date) || !hasTime(date)) return null;
-  const label = lines.slice(start, start + MOST_LINES).findIndex((line) => roles.get(folded(line)) === "subject");
+  const label = lines.slice(start, start + MOST_LINES).findIndex((line) => fieldKinds.get(folded(line)) === "subject");
   if (label < 0) return null;
   const last = nextFilled(lines, start + label + 1);
   const subject = lines[last]?.bare ?? "";

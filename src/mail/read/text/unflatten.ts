@@ -1,5 +1,5 @@
 import { anyPhrase } from "../languages/vocabulary.ts";
-import { roles } from "./header-fields.ts";
+import { fieldKinds } from "./header-fields.ts";
 import { lineOf } from "./lines.ts";
 import { markerOf } from "./marker.ts";
 import { hasAddress, hasTime } from "./shapes.ts";
@@ -11,7 +11,7 @@ const dashedWords = /(?<!-)-{4,12} ?[^-\n]{4,40}-{4,12}(?!-)/g;
 const attributionEnd = />(?:,)? wrote:/g;
 
 // A label may touch the value before it ("…GMT+1Subject:"), so only its capital shows where it starts.
-const capitalised = [...roles.keys()]
+const capitalised = [...fieldKinds.keys()]
   .flatMap((label) => [
     label.charAt(0).toUpperCase() + label.slice(1),
     ...(label.length === 2 ? [label.toUpperCase()] : []),

@@ -18,7 +18,7 @@ export type Authserv = string | { exchange: true; trustInternal: boolean };
 type Verdict = "pass" | "dmarc_fail" | "none";
 
 /** What the mailbox's provider found out about `from`. */
-export function providerVerdict(headers: Header[], authserv: Authserv, from: string): Verdict {
+export function providerResult(headers: Header[], authserv: Authserv, from: string): Verdict {
   if (typeof authserv === "string") return verdictOf(leadingBlock(headers, authserv.trim().toLowerCase()), from);
   const verdict = verdictOf(exchangeBlock(headers), from);
   return verdict === "none" && authserv.trustInternal && isInternal(headers) ? "pass" : verdict;

@@ -9,7 +9,7 @@ export const NAME = "[a-z][a-z0-9_-]{0,31}";
 /** Captures a task's id and its key. A key that was cut short is passed over, and the id still counts. */
 export const ID_AND_KEY = `(${TASK_ID})(?:\\.(${KEY_SOURCE})|\\.k[a-z0-9]{4,40})?${WORD_END}`;
 
-/** A pattern that matches only where a cursor stands, in any letter case. */
+/** A pattern that matches only where a scanner stands, in any letter case. */
 export function token(source: string): RegExp {
   return new RegExp(source, "iuy");
 }
@@ -19,7 +19,7 @@ const decoration = token(`[${SPACE}${EMOJI}*_\`]*`);
 const listMark = token(`[${SPACE}]*(?:#{1,6}|[-+•·–—]\\s|\\d{1,2}[.)]\\s)?`);
 
 /** Reads the head of a line from left to right. */
-export class Cursor {
+export class Scanner {
   readonly text: string;
   at = 0;
 

@@ -10,7 +10,7 @@ const LONGEST = 200;
 const COURTESY = 20;
 
 /** One at a time, in the order of asking. */
-export class Turns {
+export class TransactionQueue {
   readonly #mutex = new Mutex();
   #waiting = 0;
   #began = 0;
@@ -26,7 +26,7 @@ export class Turns {
   }
 
   /** Lets sockets be read, unless that has only just happened. Says whether it did. */
-  async glance(): Promise<boolean> {
+  async yieldToSockets(): Promise<boolean> {
     if (performance.now() - this.#glanced < GLANCE) return false;
     await setImmediate();
     this.#glanced = performance.now();
@@ -34,8 +34,8 @@ export class Turns {
   }
 
   /** For whoever has the turn: whether to end it now. A request cannot ask for one until its socket has been read. */
-  async isUp(): Promise<boolean> {
-    return (await this.glance()) && (this.#waiting > 0 || this.#glanced - this.#began > LONGEST);
+  async shouldCommit(): Promise<boolean> {
+    return (await this.yieldToSockets()) && (this.#waiting > 0 || this.#glanced - this.#began > LONGEST);
   }
 
   /** A request takes a turn for its token and another for its work, and should not wait behind long work for each. */

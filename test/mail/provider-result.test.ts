@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { providerVerdict } from "../../src/mail/read/provider-verdict.ts";
+import { providerResult } from "../../src/mail/read/provider-result.ts";
 import { isAligned } from "../../src/rfc/alignment.ts";
 
 const from = "grok@agents.test";
@@ -35,7 +35,7 @@ test.each([
   ['spf=none (domain of "("@evil.test) smtp.mailfrom=evil.test; dmarc=fail (p=NONE)', "dmarc_fail"],
   [`${dkimPass} (dmarc=fail)`, "pass"],
 ])("%s is %s", (checks, verdict) => {
-  expect(providerVerdict([header("received"), results(`mx.test; ${checks}`)], "mx.test", from)).toBe(verdict);
+  expect(providerResult([header("received"), results(`mx.test; ${checks}`)], "mx.test", from)).toBe(verdict);
 });
 
 test.each([
@@ -47,11 +47,11 @@ test.each([
   ["a.mx.test", "*.mx.test", "pass"],
   ["amx.test", "*.mx.test", "none"],
 ])("the id %j, when %j is expected, gives %s", (id, expected, verdict) => {
-  expect(providerVerdict([results(`${id}; ${dkimPass}`)], expected, from)).toBe(verdict);
+  expect(providerResult([results(`${id}; ${dkimPass}`)], expected, from)).toBe(verdict);
 });
 
 test("only the provider's leading block counts", () => {
-  const verdict = (...headers) => providerVerdict([...headers, results(`mx.test; ${dkimPass}`)], "mx.test", from);
+  const verdict = (...headers) => providerResult([...headers, results(`mx.test; ${dkimPass}`)], "mx.test", from);
   expect(verdict(results("mx.test; iprev=pass"), results("mx.test; arc=none"))).toBe("pass");
   expect(verdict(results("mx.test; spf=none"), header("received"))).toBe("none");
   expect(verdict(results("mx.test; spf=none"), header("x-mailer"))).toBe("none");
@@ -62,7 +62,7 @@ test("only the provider's leading block counts", () => {
 
 test("a provider with an id for each check may put its notes between them", () => {
   const headers = [results("dmarc.mx.test; dmarc=none"), header("x-dmarc-info"), results(`dkim.mx.test; ${dkimPass}`)];
-  expect(providerVerdict(headers, "*.mx.test", from)).toBe("pass");
+  expect(providerResult(headers, "*.mx.test", from)).toBe("pass");
 });
 
 test.each([
