@@ -1,3 +1,6 @@
+// Turns a letter into MIME. This is the one place that reaches into nodemailer, whose version is therefore pinned.
+// test/smtp/compose.test.ts fails if the bytes ever differ from those of nodemailer's own `build()`.
+
 import { setImmediate } from "node:timers/promises";
 import * as base64 from "nodemailer/lib/base64";
 import MimeNode from "nodemailer/lib/mime-node";

@@ -1,4 +1,4 @@
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
 import { Connection } from "../../src/imap/connection.ts";
 import { download, STRETCH } from "../../src/imap/download.ts";
 import { openFolder } from "../../src/imap/folders.ts";
@@ -64,10 +64,11 @@ function largeMail(size) {
   return Buffer.from(`${text.padEnd(size - 2, ".")}\r\n`);
 }
 
-describe.each(serverKinds)("on $name", ({ start }) => {
+describe.each(serverKinds)("on $name", ({ start, shared }) => {
   beforeEach(async () => {
-    servers = await start();
+    servers = await (shared?.start() ?? start());
   });
+  afterAll(() => shared?.stop());
 
   // Stretches overlap by 1024 bytes, so the second size ends on a border.
   test.each([STRETCH + 1, 2 * STRETCH - 1024, 2 * STRETCH])(

@@ -22,12 +22,29 @@ export async function startMailstack(options = {}) {
   return behindProxies(await startMailstackServers({ ...account, ...options }));
 }
 
+/** One Dovecot and Postfix for all the tests of a file. Each `start()` empties the mailboxes, and gives new proxies. */
+function sharedMailstack() {
+  let starting = null;
+  return {
+    async start() {
+      starting ??= startMailstackServers(account);
+      const servers = await starting;
+      await servers.empty();
+      return behindProxies({ ...servers, stop() {} });
+    },
+    async stop() {
+      await (await starting)?.stop();
+      starting = null;
+    },
+  };
+}
+
 export const inProcess = { name: "in-process servers", start: startInProcess };
 
 /** For `describe.each(serverKinds)("on $name", …)`: those that are this suite's and can run here. */
 export const serverKinds = [
   ...(inFullSuite ? [] : [inProcess]),
-  ...(realServers ? [{ name: "Dovecot and Postfix", start: startMailstack }] : []),
+  ...(realServers ? [{ name: "Dovecot and Postfix", start: startMailstack, shared: sharedMailstack() }] : []),
 ];
 
 /** A string may have bare line feeds. Bytes are left as they are. */

@@ -122,6 +122,13 @@ export async function startMailstackServers({ address, password, introspectionUr
             await client.mailboxClose();
             return rows.map((row) => row.source);
           }),
+    /** Removes every mailbox. Dovecot makes each anew, with its first UID, at the next login or delivery. */
+    async empty() {
+      await closeClients();
+      for (const name of await readdir(`${directory}/mail`)) {
+        await rm(`${directory}/mail/${name}`, { recursive: true, force: true, maxRetries: 5 });
+      }
+    },
     async changeUidValidity() {
       await closeClients();
       await updateInbox("--uid-validity", ++uidValidity);

@@ -1,3 +1,4 @@
+// The one place that reaches into Liquid, whose version is therefore pinned. test/mail/liquid.test.ts compares the two.
 // Liquid makes a generator for each comparison, in case a value is a promise or a Drop. Ours seldom are, and a card
 // makes hundreds of comparisons, so the plain cases are decided here and all others are left to Liquid.
 

@@ -17,18 +17,18 @@ export type MimeFile = Attachment & {
 
 const BYTES = "application/octet-stream";
 
-export async function textOf(part: Part, { libmime, decoder }: Parser): Promise<string> {
+export async function textOf(part: Part, parser: Parser): Promise<string> {
   const { flowed, delSp, charset } = part.node.node;
   let bytes = await bytesOf(part);
-  if (flowed) bytes = Buffer.from(libmime.decodeFlowed(bytes.toString("latin1"), delSp), "latin1");
+  if (flowed) bytes = Buffer.from(parser.unflowed(bytes.toString("latin1"), delSp), "latin1");
   const foreign = foreignCharset(charset || "", bytes);
-  if (foreign) bytes = await through(decoder.decodeStream(foreign), [bytes]);
+  if (foreign) bytes = await through(parser.decoderFor(foreign), [bytes]);
   return bytes.toString().replaceAll("\r\n", "\n");
 }
 
-export async function fileOf(part: Part, { libmime }: Parser): Promise<MimeFile> {
+export async function fileOf(part: Part, parser: Parser): Promise<MimeFile> {
   const { contentType, headers, node } = part.node;
-  const given = (contentType === BYTES && node.filename ? libmime.detectMimeType(node.filename) : contentType) || "";
+  const given = (contentType === BYTES && node.filename ? parser.typeOfFile(node.filename) : contentType) || "";
   const type = /^[\w.+-]{1,100}\/[\w.+-]{1,100}$/.test(given) ? given : "";
   return {
     name: fileName(node.filename || "", type),

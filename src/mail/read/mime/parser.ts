@@ -1,6 +1,6 @@
-// mailparser's own loop waits two turns of the event loop for each piece of a mail, and parses every header that it
-// knows. So we call its steps ourselves. It leaves them out of its types, and test/mail/mime.test.ts fails if an
-// upgrade changes them.
+// The one place that reaches into mailparser, whose version is therefore pinned. Its public parser joins all text parts
+// into one, which loses what is an alternative to what, and takes nearly twice as long. So we call its steps ourselves.
+// They are not in its types, and test/mail/mime.test.ts fails if an upgrade changes them.
 
 import type { Transform } from "node:stream";
 import { type AddressObject, MailParser } from "mailparser";
@@ -59,7 +59,7 @@ const options = {
 /** The splitter reads a part's type and name by itself, and all other headers are used as they were written. */
 const parsedHeaders = new Set(["from", "to", "cc", "subject", "content-id", "content-purpose"]);
 
-export class Parser extends (MailParser as unknown as new (given: typeof options) => Steps) {
+class Stepped extends (MailParser as unknown as new (given: typeof options) => Steps) {
   constructor() {
     super(options);
     this.splitter.removeAllListeners("readable").removeAllListeners("end").removeAllListeners("error");
@@ -77,5 +77,55 @@ export class Parser extends (MailParser as unknown as new (given: typeof options
 
   getAddressesText(): string {
     return "";
+  }
+}
+
+/** The splitter cannot be stopped inside a slice, so this bounds the work done after a limit is passed. */
+const SLICE_BYTES = 64 * 1024;
+
+/** Takes one mail apart. */
+export class Parser {
+  readonly #steps = new Stepped();
+
+  /** Hands each piece of the mail to `take`, and stops if that throws. */
+  split(raw: Uint8Array, take: (piece: Piece) => void): Promise<void> {
+    const { splitter } = this.#steps;
+    return new Promise((resolve, reject) => {
+      splitter.on("error", reject).on("end", resolve);
+      splitter.on("data", (piece: Piece) => {
+        // This runs in a stream's callback, where a throw would end the process.
+        try {
+          if (!splitter.destroyed) take(piece);
+        } catch (error) {
+          splitter.destroy(error as Error);
+        }
+      });
+      const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
+      for (let at = 0; at < bytes.length; at += SLICE_BYTES) splitter.write(bytes.subarray(at, at + SLICE_BYTES));
+      splitter.end();
+    });
+  }
+
+  /** Parses a part's headers, and adds it to the tree. */
+  add(node: SplitNode): MimeNode {
+    return this.#steps.createNode(node);
+  }
+
+  get root(): MimeNode | null {
+    return this.#steps.tree || null;
+  }
+
+  /** Undoes `format=flowed` (RFC 3676). */
+  unflowed(text: string, delSp: boolean): string {
+    return this.#steps.libmime.decodeFlowed(text, delSp);
+  }
+
+  /** A stream from that charset to UTF-8. */
+  decoderFor(charset: string): Transform {
+    return this.#steps.decoder.decodeStream(charset);
+  }
+
+  typeOfFile(name: string): string {
+    return this.#steps.libmime.detectMimeType(name);
   }
 }

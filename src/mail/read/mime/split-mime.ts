@@ -1,7 +1,7 @@
 import type { AddressObject } from "mailparser";
 import { limits, units } from "../../../limits.ts";
 import { fileOf, type MimeFile, type Part, textOf } from "./decode-part.ts";
-import { type HeaderLine, type MimeNode, Parser, type Piece, type SplitNode } from "./parser.ts";
+import { type HeaderLine, type MimeNode, Parser, type SplitNode } from "./parser.ts";
 
 export type Mime = {
   headerLines: HeaderLine[];
@@ -20,9 +20,6 @@ export type Budget = { parts: number };
 
 export class LimitPassed extends Error {}
 
-/** The splitter cannot be stopped inside a slice, so this bounds the work done after a limit is passed. */
-const SLICE_BYTES = 64 * 1024;
-
 const tooManyParts = `A mail may have ${limits.mailParts.toLocaleString("en")} parts.`;
 
 /** Rejects with `LimitPassed` if a limit is passed, and never otherwise. */
@@ -39,16 +36,18 @@ export async function splitMime(raw: Uint8Array, budget: Budget, depth: number):
     broken = true;
   };
 
-  await split(parser, raw, (piece) => {
-    if (piece.type === "node") {
-      const partDepth = spend(budget, depth, piece);
-      sortPart(piece);
-      const node = parser.createNode(piece);
-      body = [];
-      if (node.decoder) parts.push({ node, depth: partDepth, body });
-    } else if (piece.type === "body") body?.push(piece.value);
-    else body = null;
-  }).catch(giveUp);
+  await parser
+    .split(raw, (piece) => {
+      if (piece.type === "node") {
+        const partDepth = spend(budget, depth, piece);
+        sortPart(piece);
+        const node = parser.add(piece);
+        body = [];
+        if (node.decoder) parts.push({ node, depth: partDepth, body });
+      } else if (piece.type === "body") body?.push(piece.value);
+      else body = null;
+    })
+    .catch(giveUp);
 
   try {
     for (const part of parts) {
@@ -59,7 +58,7 @@ export async function splitMime(raw: Uint8Array, budget: Budget, depth: number):
     giveUp(error);
   }
 
-  const root = parser.tree || null;
+  const { root } = parser;
   const addresses = (name: "to" | "cc"): AddressObject[] =>
     ([] as AddressObject[]).concat(root?.headers.get(name) ?? []);
   return {
@@ -72,24 +71,6 @@ export async function splitMime(raw: Uint8Array, budget: Budget, depth: number):
     files,
     broken,
   };
-}
-
-/** Hands each piece of the mail to `take`, and stops if that throws. */
-function split({ splitter }: Parser, raw: Uint8Array, take: (piece: Piece) => void): Promise<void> {
-  return new Promise((resolve, reject) => {
-    splitter.on("error", reject).on("end", resolve);
-    splitter.on("data", (piece: Piece) => {
-      // This runs in a stream's callback, where a throw would end the process.
-      try {
-        if (!splitter.destroyed) take(piece);
-      } catch (error) {
-        splitter.destroy(error as Error);
-      }
-    });
-    const bytes = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength);
-    for (let at = 0; at < bytes.length; at += SLICE_BYTES) splitter.write(bytes.subarray(at, at + SLICE_BYTES));
-    splitter.end();
-  });
 }
 
 function limitIn(error: unknown): LimitPassed | null {
