@@ -1,3 +1,5 @@
+// A line of activity: one signed entry in a task's history.
+
 import type { EventCode, EventFacts } from "./events.ts";
 import type { Member } from "./member.ts";
 import type { Report } from "./report.ts";
@@ -24,10 +26,10 @@ export type Via = (typeof doors)[number];
 /** What a member says with a change. A file or a report counts as a note. */
 export type Words = { note?: string; report?: Report; files?: FileRef[] };
 
-/** One signed line. Status, reason and holder are as the line left them. */
+/** One signed line. `status`, `reason` and `assignedTo` are the task's just after the change. */
 export type Activity = {
   type: ActivityType;
-  /** Null is the gateway. */
+  /** Null if the gateway itself acted. */
   by: Member | null;
   at: Date;
   via: Via;
@@ -38,13 +40,13 @@ export type Activity = {
   takenFrom: Member | null;
   /** What happened, where `type` does not say it all. Null on a member's note. */
   event: EventCode | null;
-  /** What the sentence for the gateway's own event needs. */
+  /** For an event of the gateway's own, the values that its sentence needs (see events.ts). */
   facts: EventFacts | null;
   /** The words of a member or a server. Show it through `shownNote`, which adds the gateway's sentence. */
   note: string;
   report: Report | null;
   files: FileRef[];
-  /** Forwarded with a note. It is on the task too. */
+  /** Outside content that was forwarded with a note. It is added to the task's material too. */
   material: Material[];
   decision: Verdict | null;
   /** The author gave the task to a member of its own choosing. */

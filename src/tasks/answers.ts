@@ -1,3 +1,5 @@
+// The answers that a member can give to a task, such as `done` or `decline`, and the change that each asks for.
+
 import type { GivenReason, Status, Verdict } from "./task.ts";
 
 type Meaning = { status: Status; reason?: GivenReason; assignTo?: string } | { decision: Verdict };
@@ -24,7 +26,7 @@ export const answers = {
 
 export type Offer = keyof typeof answers;
 
-/** The offers as requests, each once. */
+/** The change that each offer asks for. Offers that mean the same give one entry. */
 export function meaningsOf(offers: Offer[]): Meaning[] {
   return [...new Map(offers.map((offer) => [JSON.stringify(answers[offer].means), answers[offer].means])).values()];
 }

@@ -1,3 +1,5 @@
+// A task's brief: its named fields, such as the goal and the constraints, and which of them are missing.
+
 import { z } from "zod";
 import { longText } from "./text.ts";
 
@@ -33,7 +35,7 @@ const eightLineBrief: BriefField[] = ["goal", "scope", "question", "authority", 
 const packet: BriefField[] = ["goal", "state", "pointers", "openDecisions", "constraints", "next"];
 
 export function missing(brief: Brief, fields: readonly BriefField[]): BriefField[] {
-  // An instant given in JSON says when to return as well as words do.
+  // A `due` instant, given in JSON, also says when to return, so it stands in for `returnBy`.
   return fields.filter((field) => brief[field] === undefined && !(field === "returnBy" && brief.due));
 }
 

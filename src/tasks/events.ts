@@ -51,7 +51,8 @@ const passed = {
 const above = (sentence: string, words: string): string => (words ? `${sentence}\n${words}` : sentence);
 
 const sentences: { [Code in keyof Facts]: (facts: Facts[Code], words: string) => string } = {
-  // Users' copies of the first release's parts/words.liquid look for "could not be delivered" to mark these words.
+  // The first release's parts/words.liquid looks for "could not be delivered" to mark the server's words. Users may
+  // have copies of that template, so keep the phrase.
   undelivered: ({ member }, words) => `The card to ${member} could not be delivered: ${words}`,
   silent: ({ member, awaited }) => `${member} gave no ${awaited} in time.`,
   unclear: ({ member }) => `${member} replied, but did not say in time whether the work is done.`,
@@ -78,7 +79,10 @@ const sentences: { [Code in keyof Facts]: (facts: Facts[Code], words: string) =>
 
 type Line = { event: EventCode | null; facts: EventFacts | null; note?: string };
 
-/** A line's note as it is shown. A line with no facts is a member's, or an old one that was stored with its sentence. */
+/**
+ * A line's note as it is shown. A line with no facts is shown as stored: it is a member's, or an old one whose note
+ * includes its sentence.
+ */
 export function shownNote({ event, facts, note = "" }: Line): string {
   if (!facts) return note;
   const sentence = sentences[event as keyof Facts] as (facts: EventFacts, words: string) => string;

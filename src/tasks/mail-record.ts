@@ -60,7 +60,7 @@ export type Queued = {
   tries: number;
   /** The server refused it with its files, so they go as links. */
   linksOnly: boolean;
-  /** A hold notice's key has proved its one mail. */
+  /** This is a hold notice whose key has been used to confirm the held mail. The key works only once. */
   spent: boolean;
   createdAt: Date;
   /** When the retries end. */

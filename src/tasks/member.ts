@@ -1,10 +1,12 @@
+// A member, its role and its options, and the questions that rules ask of it.
+
 import type { BriefField } from "./brief.ts";
 
 export const roles = ["agent", "person", "owner"] as const;
 export type Role = (typeof roles)[number];
 
 /**
- * What each role is. An agent is timed, rationed and braked. A person decides approvals and may step in on any task.
+ * What each role is. Timers, mail limits and the brake apply to an agent. A person approves, and may step in anywhere.
  * An owner also manages the members and the mail. A new role does not compile until it has a row here.
  */
 const natures = {
@@ -13,7 +15,7 @@ const natures = {
   owner: { agent: false, person: true, owner: true },
 } satisfies Record<Role, Record<"agent" | "person" | "owner", boolean>>;
 
-/** Signs what no member did: a lapse, a bounce, a removal from the command line. */
+/** The name on activity that no member caused: a lapse, a bounce, a removal from the command line. */
 export const GATEWAY_NAME = "intray";
 
 export type Member = {
@@ -22,7 +24,7 @@ export type Member = {
   role: Role;
   /** In lower case. Mail goes to the first. */
   emails: string[];
-  /** Member ids. Null is everyone. */
+  /** The ids of the members who may give it work. Null means everyone. */
   takesWorkFrom: number[] | null;
   requires: BriefField[];
   defaultAssignee: number | null;
@@ -32,7 +34,7 @@ export type Member = {
   unsigned: boolean;
   /** Whether its replies with no command pass the turn: always, never, or by default until it gives a command. */
   plain: boolean | null;
-  /** How many tasks' cards may be out to it. Null is no limit. */
+  /** How many tasks it may have cards for at one time. Null is no limit. */
   atOnce: number | null;
   /** A removed member is kept so that its signed lines keep their name. */
   removed: boolean;
@@ -66,7 +68,7 @@ export function takesWorkFrom(member: Member, giver: Member): boolean {
   return is(member, giver) || member.takesWorkFrom === null || member.takesWorkFrom.includes(giver.id);
 }
 
-/** Each present member once, without those in `except`. */
+/** The given members, each once, leaving out removed ones and those in `except`. */
 export function distinct(members: (Member | null | undefined)[], ...except: (Member | null)[]): Member[] {
   const seen = new Set(except.map((member) => member?.id));
   return members.filter((member): member is Member => {

@@ -1,3 +1,5 @@
+// An entry in the shared notebook, its id (such as N-7), and who may strike it out.
+
 import { is, isPerson, type Member } from "./member.ts";
 
 /** A short signed entry that outlives its task. */

@@ -1,3 +1,5 @@
+// A notice: a member who is to be written to, and why.
+
 import type { Member } from "./member.ts";
 import type { Refusal } from "./refusal.ts";
 import type { FileRef } from "./task.ts";
@@ -5,7 +7,7 @@ import type { FileRef } from "./task.ts";
 export const queries = ["list", "who", "history", "help", "recall"] as const;
 export type Query = (typeof queries)[number];
 
-/** What a person is asked, so that `yes` or `no` settles it. */
+/** What a person's unclear reply may have meant. The person is asked about it, and `yes` or `no` settles it. */
 export type Doubt = "review" | "approval" | "cancel";
 
 /** A reply that could be about any of `tasks`. It is applied once its sender has said which. */
@@ -20,7 +22,7 @@ export type Occasion =
   | { kind: "receipt"; problem?: string }
   | { kind: "clarify"; about: Doubt }
   | { kind: "refusal"; refusal: Refusal; misplaced?: Misplaced }
-  /** `shown` is what would be applied. An agent is shown nothing. */
+  /** Tells a member that its mail is held. `shown` is what confirming it would apply, and is left out for an agent. */
   | { kind: "hold"; mail: number; why?: string; shown?: { subject: string; text: string; effects: string[] } }
   | { kind: Exclude<Query, "recall"> }
   | { kind: "recall"; topic: string }

@@ -1,3 +1,5 @@
+// A refusal: the result of a request that is not allowed, with a code and the reason in words.
+
 import type { Offer } from "./answers.ts";
 import type { BriefField } from "./brief.ts";
 import type { Status } from "./task.ts";
@@ -45,7 +47,10 @@ export function refuse(code: Refusal["code"], detail: string, more: Partial<Refu
   return { refused: { code, detail, ...more } };
 }
 
-/** A refusal whose cause is where the task stands. `rest` goes on from that clause, and so opens with punctuation. */
+/**
+ * A refusal that opens with `standing`, the clause on where the task stands. `rest` follows it directly, so it brings
+ * its own punctuation or space.
+ */
 export function refuseAs(standing: string, code: Refusal["code"], rest: string): Refused {
   return refuse(code, `${standing}${rest}`, { saysStanding: true });
 }

@@ -1,3 +1,5 @@
+// The schema of a run report, in which an agent says what it did and what is left.
+
 import { z } from "zod";
 import { longText } from "./text.ts";
 

@@ -8,7 +8,7 @@ export type Result = {
   answer: ActivityView[];
   /** The line that ended the task, if that is another one, such as a reviewer's. */
   closing?: ActivityView;
-  /** The files that others than the asker added, and those of the lines above. */
+  /** The files of `answer` and `closing`, and every file that someone other than the asker added. */
   files: FileRef[];
 };
 

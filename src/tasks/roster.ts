@@ -1,3 +1,5 @@
+// The roster: looks members up by id, name or address.
+
 import { isSameAddress } from "../rfc/address.ts";
 import { isOwner, isPerson, type Member } from "./member.ts";
 import { type Refused, refuse } from "./refusal.ts";
@@ -42,7 +44,7 @@ export class Roster {
   named(name: string, speaker: Member | null): Member | Refused {
     const member = speaker && name.trim().toLowerCase() === "me" ? speaker : this.byName(name);
     if (member) return member;
-    // An agent may remember a refusal as a lasting fact, so this one says that it is not.
+    // An agent may remember a refusal as a lasting fact, so it is told that the members can change.
     const detail =
       `No member is called "${cut(oneLine(name), 40)}" right now. Connected now: ${this.names.join(", ") || "nobody"}.` +
       (speaker && isPerson(speaker) ? "" : " Members come and go, so check again next time.");

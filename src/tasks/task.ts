@@ -55,7 +55,9 @@ export type Task = {
   /** Null where the gateway moved the task. */
   assignedBy: Member | null;
   doer: Member | null;
-  /** Whose review the work left without passing. Until it passes, the doer's `done` goes back there. */
+  /**
+   * The member whose review the work has yet to pass. Until it does, the doer's `done` sends it back to that member.
+   */
   reviewer: Member | null;
   /** Who last changed the status or the holder. Null is the gateway. */
   movedBy: Member | null;
@@ -72,7 +74,10 @@ export type Task = {
   rulings: Ruling[];
   /** The doer took it while it was free, so a lapse frees it again. */
   takenFree: boolean;
-  /** Ids of those who were silent or unreachable since a member last moved it, so that it cannot go round in a circle. */
+  /**
+   * The ids of holders who were silent or unreachable since a member last moved the task. A lapse skips them, so the
+   * task cannot go round in a circle.
+   */
   passedOver: number[];
   /** The id of the mail that made it. */
   source: number | null;
@@ -102,7 +107,7 @@ export type Task = {
   dueAt: Date | null;
 };
 
-/** Whether it is this member's turn. A done task only rests with its holder. */
+/** Whether it is this member's turn. A done task still has a holder, but is nobody's turn. */
 export function isWith(task: Task, member: Member): boolean {
   return task.status !== "done" && is(member, task.assignedTo);
 }

@@ -1,3 +1,5 @@
+// Cleaning, shortening and quoting text, and the schemas that apply this to input.
+
 import { z } from "zod";
 import { limits } from "../limits.ts";
 import { withoutKeys } from "./keys.ts";

@@ -1,8 +1,10 @@
+// The labels that open each field of a brief written as text, such as "Goal:" and "Return by:".
+
 import type { BriefField } from "../brief.ts";
 import type { Label } from "./label.ts";
 import type { Reach } from "./section.ts";
 
-/** Lines that address the brief. They end the field before them and stay in the note. */
+/** The "To:", "From:" and "Topic:" lines. They are no part of the brief, but they end the field before them. */
 type Address = "to" | "from" | "topic";
 
 export interface LabelledField extends Omit<Reach, "enclosed"> {
@@ -38,7 +40,7 @@ const meanings: LabelledField[] = [
 const byName = new Map(meanings.flatMap((meaning) => meaning.names.map((name) => [name, meaning] as const)));
 
 export function fieldOfLabel({ name, separator }: Label): LabelledField | undefined {
-  // Other names do not count before "=": "next = node.next" is code.
+  // Only a name that is listed with " =" counts before that sign, because "next = node.next" is code.
   return byName.get(separator === "=" ? `${name} =` : name);
 }
 

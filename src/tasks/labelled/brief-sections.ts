@@ -1,3 +1,5 @@
+// Splits a text into the sections of a brief, by deciding which lines are labels and which only look like one.
+
 import { fieldOfLabel, type LabelledField } from "./brief-labels.ts";
 import { headingLevel, type Label, labelOf, markedAlike } from "./label.ts";
 import { isUnder, isWrapped, type Line } from "./lines.ts";

@@ -1,3 +1,5 @@
+// Works out a task's brief from three sources: labelled text in its note, fields given as JSON, and the brief so far.
+
 import { type Brief, withoutBlanks } from "../brief.ts";
 import { dueOf } from "./due.ts";
 import { readBrief } from "./read-brief.ts";
@@ -12,7 +14,7 @@ export function briefing(note: string, json: Brief, soFar: Brief, now: Date): Br
   const brief = { ...soFar, ...given };
   if (given.due) brief.due = new Date(given.due).toISOString();
   else if (given.returnBy !== undefined && given.returnBy !== soFar.returnBy) brief.due = dueOf(given.returnBy, now);
-  // Where JSON overrides a labelled line, that line has no field left, so the note keeps all its words.
+  // A labelled line that JSON overrides would be lost if it were cut from the note, so then the note is kept whole.
   const overridden = Object.keys(text.brief).some((field) => field in json);
   const isBrief = Object.keys(text.brief).length > 0;
   return { note: overridden ? note : text.rest, brief: withoutBlanks(brief), to: isBrief ? text.to : null };

@@ -1,3 +1,5 @@
+// Takes the text of a deadline apart for due.ts: its zone, its weekday, "EOD", and the phrase left for chrono-node.
+
 import { units } from "../../limits.ts";
 import { type NamedZone, processZone, zoneNamed } from "./zones.ts";
 
@@ -9,7 +11,7 @@ export interface DueWords extends NamedZone {
   weekday?: number;
   /** "EOD" or "end of day" was said. */
   endOfDay: boolean;
-  /** "Before Friday" may or may not take in Friday. "Before 5pm" is clear. */
+  /** The text opens with "before". "Before Friday" may or may not include Friday, so only a time makes it clear. */
   needsTime: boolean;
 }
 
@@ -27,8 +29,8 @@ const weekdayWord = new RegExp(`\\b(?:this )?(?:${weekdays.map((day) => `(${day}
 const counts = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 const months = "january february march april may june july august september october november december".split(" ");
 
-// chrono-node finds a date in any sentence, and has an hour for "morning" and a count for "a few". So a phrase may
-// hold only words that leave nothing to guess.
+// chrono-node finds a date in any sentence, and guesses an hour for "morning" and a count for "a few". So a phrase may
+// hold only these words, which leave nothing to guess.
 const exactWords = new Set([
   ...months.flatMap((month) => [month, month.slice(0, 3)]),
   ...counts,
@@ -51,7 +53,10 @@ export function normalised(text: string): string {
     .trim();
 }
 
-/** The milliseconds in "in 2 hours" or "90 minutes". chrono-node adds these on the wall clock, which can jump. */
+/**
+ * The milliseconds in "in 2 hours" or "90 minutes". chrono-node would add them to the local time, which jumps when the
+ * clocks change.
+ */
 export function spanOf(text: string): number | undefined {
   const [, count = "", hours] = span.exec(text) ?? [];
   // "17h" is five in the afternoon in much of Europe.
@@ -79,7 +84,7 @@ function takeZone(text: string): { named?: NamedZone; unzoned: string } {
   const iso = /\d{4}-\d\d-\d\dt/.test(text);
   const words = text.replace(offsetOnTime, (offset) => (iso || offset[0] !== "-" ? ` ${offset}` : offset)).split(" ");
   for (const [index, word] of words.entries()) {
-    // "09:00 -10:00" may be a range, and "Friday +1" a Saturday. The end of an ISO timestamp is neither.
+    // "09:00 -10:00" may be a range and "Friday +1" a Saturday, so such a word is an offset only in an ISO timestamp.
     const unclear = /^(?:-(?!\d{4}$)|\+\d{1,2}$)/.test(word) && !iso;
     const named = unclear ? undefined : zoneNamed(word);
     if (named) return { named, unzoned: words.toSpliced(index, 1).join(" ") };
@@ -87,7 +92,7 @@ function takeZone(text: string): { named?: NamedZone; unzoned: string } {
   return { unzoned: text };
 }
 
-/** 01/02/2027 is in January or in February, and 25/01/27 in 2027 or in 2025. */
+/** Whether a date in digits has two readings: 01/02/2027 is in January or February, and 25/01/27 in 2027 or 2025. */
 function hasUnclearDigits(phrase: string): boolean {
   return Array.from(phrase.matchAll(/(?<![\d:])(\d{1,4})[/.-](\d{1,2})(?:[/.-](\d{1,4}))?/g)).some((match) => {
     const [, first = "", second = "", third] = match;

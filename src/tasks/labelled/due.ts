@@ -1,12 +1,17 @@
+// Turns a deadline in words, such as "Friday 5pm CET", into an instant. A text with two readings gives none.
+
 import type { ParsedComponents } from "chrono-node";
 import { casual } from "chrono-node/en";
 import { units } from "../../limits.ts";
 import { type DueWords, dueWords, normalised, spanOf } from "./due-words.ts";
 import { instantsAt } from "./zones.ts";
 
-/** No single date is longer, and this bounds the work of chrono-node's patterns. */
+/** No single date takes more characters than this. The limit bounds the work of chrono-node's patterns. */
 const LONGEST_DATE = 100;
-/** "3 November", said on the 4th, is more likely overdue than a year away. */
+/**
+ * A date with no year that lies further ahead is not accepted: "3 November", said on the 4th, is more likely overdue
+ * than a year away.
+ */
 const FURTHEST_WITHOUT_YEAR = 300 * units.DAY;
 const END_OF_DAY = units.DAY - units.SECOND;
 
@@ -48,7 +53,8 @@ function instantOf(words: DueWords, now: number): number | undefined {
 function partsOf(phrase: string, today: Date): ParsedComponents | undefined {
   const reference = new Date(today.getUTCFullYear(), today.getUTCMonth(), today.getUTCDate());
   const [result] = casual.parse(phrase, reference, { forwardDate: true });
-  // A zone that is still here is one that we did not accept, or the second half of "9:00-10:00".
+  // A zone that chrono-node finds here is one that due-words.ts did not accept, or the second half of "9:00-10:00".
+  // Either way the phrase is unclear.
   return result?.text === phrase && !result.end && !result.start.isCertain("timezoneOffset") ? result.start : undefined;
 }
 

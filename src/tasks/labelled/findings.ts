@@ -1,3 +1,5 @@
+// Splits each item under a brief's "Findings" into its claim and the source that it cites.
+
 import type { Brief } from "../brief.ts";
 import { isUrl } from "./links.ts";
 
@@ -60,7 +62,7 @@ function trailingLink(item: string): Finding | null {
   return inSentence ? { claim: item, source } : without(item, from, text.length, source);
 }
 
-/** Where the bracket at `open` closes, or 0 if it is none or never does. */
+/** The index at which the bracket at `open` closes, or 0 if no bracket is there or it never closes. */
 function closingOf(text: string, open: number): number {
   const opener = text.charAt(open);
   const closer = closers[opener];

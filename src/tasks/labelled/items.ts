@@ -1,3 +1,5 @@
+// Splits the value of a labelled section into list items.
+
 import { headingLevel, labelOf } from "./label.ts";
 import { afterMark, fenceOpenedBy, isUnder, isWrapped, type Line, linesOf, NESTING, outdented } from "./lines.ts";
 import { isLink } from "./links.ts";
@@ -52,7 +54,10 @@ function continues({ opener, inline }: Item, line: Line, previous: Line, grouped
   return isWrapped(line, previous) && !isLink(line.words.split(" ", 1)[0] ?? "");
 }
 
-/** "Pending:" or "### Pending" above some bullets. With two or more of these, each keeps its bullets. */
+/**
+ * A subheading above some bullets, such as "Pending:". In a list with two or more, each makes one item with its
+ * bullets.
+ */
 function isLeadIn(line: Line): boolean {
   if (line.mark) return false;
   const label = labelOf(line);

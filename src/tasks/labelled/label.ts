@@ -1,3 +1,5 @@
+// Recognises a label at the start of a line, however it is written: "Goal:", "**Goal**", "## Goal" or "1. Goal -".
+
 import type { Line } from "./lines.ts";
 
 /** The opening of a line that has the shape of a label, whether or not we know its name. */
@@ -52,7 +54,7 @@ export function labelOf(line: Line): Label | null {
   };
 }
 
-/** Bold that is still open after the separator closes there ("**Goal:** x") or further on ("**Goal: x**"). */
+/** Removes the closing marks of bold that runs past the separator, as in "**Goal:** x" and "**Goal: x**". */
 function withoutClosing(value: string, open: string): string {
   const closing = [...open].reverse().join("");
   if (value.trimStart().startsWith(closing) || closing.length > 1) return value.replace(closing, "");

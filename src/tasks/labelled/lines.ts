@@ -1,3 +1,5 @@
+// Splits a text into lines, and finds the indent, list mark and code fence of each.
+
 export interface Line {
   text: string;
   /** The text without the space around it. Empty for a blank line. */
@@ -9,10 +11,12 @@ export interface Line {
   fenced: boolean;
 }
 
-/** One stray space is a typing slip. Two put a line under the one above. */
+/** The least indent that nests a line under the one above. A single space is taken for a typing slip. */
 export const NESTING = 2;
 
-/** Mail is wrapped at 72 to 78 columns, and a long word can leave a line well short of that. */
+/**
+ * A line this long may have been wrapped. Mail wraps at 72 to 78 columns, but a long word can force an earlier break.
+ */
 const WRAPPED_LENGTH = 50;
 
 const listMark = /^(?:[-*+•◦▪‣·–]|\(?\d{1,3}[.)])(?:\s{1,3}|$)/;

@@ -1,3 +1,5 @@
+// Recognises links in a brief's lists: URLs, paths, file names and task ids.
+
 import { looksLikeTaskId } from "../task-id.ts";
 
 const url = /^(?:[a-z][a-z0-9+.-]{1,15}:\/\/|www\.)\S/i;

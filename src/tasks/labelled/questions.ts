@@ -1,8 +1,10 @@
+// Reads and writes a run report's open questions. Each may have two further parts: a recommendation and a default.
+
 import type { Report } from "../report.ts";
 
 type Question = NonNullable<Report["openQuestions"]>[number];
 
-// Backslashes before the colon mark words that only look like a part.
+// A backslash before the colon ("Default\:") escapes words that would otherwise be read as the start of a part.
 const name = "(?<name>recommend(?:ation|ed)?|default(?:\\s{1,9}if\\s{1,9}no\\s{1,9}answer)?)";
 const part = new RegExp(
   [
@@ -13,7 +15,9 @@ const part = new RegExp(
   "gi",
 );
 
-/** Inside a sentence a part needs its capital, so "Which is the default: A or B?" is all question. */
+/**
+ * Where each part starts. In mid-sentence it needs a capital, so "Which is the default: A or B?" stays one question.
+ */
 function partsIn(text: string): RegExpExecArray[] {
   const marks = [...text.matchAll(part)];
   return marks.filter(({ groups }) => groups?.midSentence === undefined || /^[RD]/.test(groups.name ?? ""));

@@ -1,3 +1,5 @@
+// Reads a brief out of labelled text, such as "Goal: …" and "Constraints: …".
+
 import type { Brief } from "../brief.ts";
 import { type BriefSection, briefSections } from "./brief-sections.ts";
 import { findingsOf } from "./findings.ts";
@@ -9,7 +11,7 @@ import { textOf } from "./section.ts";
 
 type TextField = "goal" | "doneWhen" | "scope" | "question" | "authority" | "returnBy" | "next";
 
-/** A packet often gives both in one breath: "Ship the importer. Done = the dry run passes." */
+/** A goal's line often says when it is done, too: "Ship the importer. Done = the dry run passes." */
 const doneWhenInGoal = /(?<=[.;!]\s{1,2})[*_]{0,2}done(?: ?=| when:)[*_]{0,2}(?=\s{0,2}[^\s*_=])/i;
 const yes = /^[*_]{0,2}(?:yes|true|required|please)\b/i;
 const bareAnswer = /^[*_]{0,2}(?:yes|true|required|please|no|false)[*_.!]{0,3}$/i;
@@ -20,7 +22,7 @@ export function readBrief(text: string): { brief: Brief; rest: string; to: strin
   const sections = outsideReport(lines)
     .flatMap(briefSections)
     .filter((section) => textOf(section) !== section.label.aside);
-  // A lone "Next - lunch", or "Links" on a line of its own, is as likely to be prose.
+  // "Next - lunch" or a bare "Links" may be prose, so a text's only section counts only if it is plainly labelled.
   const believed = sections.length > 1 ? sections : sections.filter(isPlainlyLabelled);
 
   const brief: Brief = {};
@@ -43,7 +45,7 @@ function isPlainlyLabelled({ label }: BriefSection): boolean {
   return label.separator === "-" && /\d/.test(label.line.mark);
 }
 
-/** Adds the section to the brief. False if its words must stay in the note as well, or instead. */
+/** Adds the section to the brief, if it has a field there. Returns false if its lines must stay in the note. */
 function fill(brief: Brief, section: BriefSection): boolean {
   const { field } = section;
   switch (field) {

@@ -1,3 +1,5 @@
+// Finds a run report in a text by its "Handoff:" title, and reads its header and sections.
+
 import type { Report } from "../report.ts";
 import { itemsOf, saysNone } from "./items.ts";
 import { type Label, labelOf } from "./label.ts";
@@ -8,7 +10,7 @@ import type { ReportHeader } from "./report-header.ts";
 import { readHeader } from "./report-header.ts";
 import { type Section, sectionOf, textOf } from "./section.ts";
 
-/** Each try reads the lines below it, so their number is bounded to keep reading linear. */
+/** Trying a title reads all the lines below it, so only this many are tried, to keep the time linear. */
 const TITLES_TRIED = 5;
 
 const questionParts = ["recommend", "recommendation", "default", "default if no answer"];
@@ -73,7 +75,7 @@ function isTitle(label: Label | null): label is Label {
 }
 
 function outlineUnder(title: Label, below: Line[]): Omit<Outline, "start"> | null {
-  // Trimming a note moves only its first line to the margin.
+  // Trimming a note unindents only its first line, so the lines below the title may show the true margin.
   const least = below.reduce((indent, line) => (line.words ? Math.min(indent, line.indent) : indent), Infinity);
   const margin = Math.max(title.line.indent, least);
   const labels = below.map((line) => (line.indent < margin + NESTING ? labelOf(line) : null));

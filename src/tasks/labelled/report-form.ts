@@ -1,4 +1,5 @@
-// What the reader and the writer of a run report agree on.
+// The header fields and sections of a run report as text, shared by read-report.ts and report-text.ts.
+
 import type { Report } from "../report.ts";
 import { saysNone } from "./items.ts";
 

@@ -1,3 +1,5 @@
+// Reads the header of a run report: its title, and its `when:`, `from:`, `to:` and `status:` lines.
+
 import type { Report } from "../report.ts";
 import { type Label, labelOf } from "./label.ts";
 import { isWrapped, type Line, linesOf, NESTING, outdented } from "./lines.ts";
@@ -5,7 +7,7 @@ import { headerFields } from "./report-form.ts";
 import type { StatusLine } from "./report-status.ts";
 import { readReportStatus } from "./report-status.ts";
 
-/** Room for a few lines of the sender's own ("run: 4"). A `Status:` further down is not this report's. */
+/** A header may hold this many lines that we do not know ("run: 4"). A `Status:` further down is not the report's. */
 const STRAY_LINES = 8;
 
 const beforeField = new RegExp(`\\s(?=(?:${headerFields.join("|")}):\\s)`, "gi");

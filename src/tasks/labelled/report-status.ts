@@ -21,11 +21,11 @@ export type Reported = (typeof reportable)[number];
 export type StatusLine = {
   /** Null if the rest of the line takes its first word back: "done once legal agrees", "done?". */
   command: Reported | null;
-  /** Left out unless the line opens with one of the four statuses, and means it. "Done, but…" has `done` here. */
+  /** Set only if the line opens with one of the four statuses and does not take it back. "Done, but…" gives `done`. */
   status?: Report["status"];
 };
 
-/** Enough for the sentence that a status opens, so a line of any length costs the same. */
+/** Only this many characters are read. They cover the first sentence, and bound the cost of a very long line. */
 const LONGEST = 400;
 
 // Models also write the words of the commands here, such as "completed" or "needs review".
@@ -58,7 +58,8 @@ export function readReportStatus(value: string): StatusLine | null {
   const rest = line.slice(opening.length);
   const runsOn = !punctuationNext.test(rest) && !(opening.command === "done" && contrastNext.test(rest));
   const weighed = rest.includes("|") ? null : weigh(opening.command, rest, runsOn);
-  // With no punctuation the word may only open a sentence ("done with the intro"), but a condition still counts.
+  // With no punctuation after it, the word may just open a sentence ("done with the intro") and name no status. But a
+  // condition ("done once legal agrees") is still reported, as a null command.
   if (runsOn) return weighed === opening.command ? null : { command: null };
   if (!weighed) return { command: null };
   // "Done, blocked on the deploy" says two things, so someone must look.

@@ -1,3 +1,5 @@
+// Writes a run report as text.
+
 import type { Report } from "../report.ts";
 import { fenceOpenedBy, type Line, linesOf, NESTING } from "./lines.ts";
 import { questionText } from "./questions.ts";
@@ -31,7 +33,7 @@ function couldEndSection(line: Line): boolean {
   return !line.words || line.words.startsWith("#") || isClosing(line) || fenceOpenedBy(line) !== undefined;
 }
 
-/** An indented line is never a heading, a header line or a new item, whatever it says. */
+/** Indents every line after the first, since an indented line is never read as a heading, a header line or an item. */
 function hanging(opening: string, text: string): string {
   return opening + text.replace(/\n(?!\n)/g, `\n${INDENT}`);
 }

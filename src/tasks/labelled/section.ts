@@ -1,3 +1,5 @@
+// Decides which lines belong to a label, and gives them back as its value.
+
 import { headingLevel, type Label, labelOf, markedAlike } from "./label.ts";
 import { fenceOpenedBy, isUnder, isWrapped, type Line, outdented } from "./lines.ts";
 
@@ -88,7 +90,7 @@ function isSibling(line: Line, label: Label): boolean {
   return markedAlike(line, label.line) && !isUnder(line, label.line);
 }
 
-/** A sender writes their own labels ("Budget:") as they write ours. */
+/** Senders write their own labels ("Budget:") in the same style as ours, so a label in that style ends the section. */
 function opensUnknownSection(other: Label, label: Label, previous: Line): boolean {
   if (label.level > 0 || other.bold !== label.bold || other.separator !== label.separator) return false;
   if (other.capitalised !== label.capitalised) return false;

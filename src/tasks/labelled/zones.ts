@@ -1,3 +1,5 @@
+// Time zones for deadlines: finding one by name, and turning a reading of its clock into an instant.
+
 import { units } from "../../limits.ts";
 
 /** A clock, as the milliseconds that it is ahead of UTC at an instant. */
@@ -5,7 +7,10 @@ export type Zone = (instant: number) => number;
 
 export interface NamedZone {
   zone: Zone;
-  /** The offset that the name promises. "EST" in July could mean either New York's clock or UTC−5. */
+  /**
+   * The offset that the name implies. "EST" in July could mean New York's clock or UTC−5, so a date is accepted only
+   * when the zone has this offset.
+   */
   promised?: number;
 }
 

@@ -8,17 +8,19 @@ import type { Task } from "../task.ts";
 import { cut } from "../text.ts";
 import { wordsHeldBack } from "./pass-turn.ts";
 
-/** `shortened` says that a line was cut, and `leftOut` counts those that found no room. */
+/** `shortened` says that some line was cut short, and `leftOut` counts the lines that did not fit. */
 export type Conversation = { lines: StoredActivity[]; shortened: boolean; leftOut: number };
 
-/** The notes that went along with this line, if it passed a member's turn. */
+/** If this line passed a member's turn, the notes of that member that were held back to go with it. */
 export function wordsOfPass(activity: StoredActivity[], line: StoredActivity | undefined): StoredActivity[] {
   if (!line?.turnOf) return [];
   const earlier = activity.filter(({ seq }) => seq < line.seq);
   return wordsHeldBack(earlier, line.turnOf, earlier.findLast(({ type }) => moveTypes.includes(type))?.seq ?? 0);
 }
 
-/** `shown` are the lines that the card has in full elsewhere. */
+/**
+ * The earlier lines that fit on a card for `viewer`. `shown` are left out, since the card has them in full elsewhere.
+ */
 export function conversation(
   task: Task,
   activity: StoredActivity[],
@@ -30,7 +32,8 @@ export function conversation(
   const next = nextMoves(all);
   const worded = all.filter((line) => matters(line, task) && mayRead(viewer, line, task));
   const said = worded.filter((line) => !shown.some(({ seq }) => seq === line.seq) && !repeats(next.get(line), line));
-  // What was asked for binds the work, as does the question that it answers. A doer's other words are soon outdated.
+  // Instructions from others bind the work, and so does the doer's question that they answer, so these get room first.
+  // The doer's other words are soon outdated.
   const binds = (line: StoredActivity): boolean => !is(line.by, task.doer) || blocks(next.get(line) ?? line);
   const newestFirst = said.toReversed();
   const first = new Set([...newestFirst.slice(0, 2), ...newestFirst.filter(binds), ...newestFirst]);
@@ -49,12 +52,13 @@ export function conversation(
   };
 }
 
-/** About what the line that names an author takes. */
+/** Roughly how many characters a card spends on naming the author of each line. */
 const LABEL = 30;
 
-/** The task's first note, its edits and its approvals have their own places on a card. */
+/** Whether a line belongs in the conversation. The first note, edits and approvals have their own places on a card. */
 function matters({ type, by, note, reason, status, assignedTo, heldBack }: StoredActivity, task: Task): boolean {
-  // The gateway holds back a reply that may be about another task. After a lapse it is all that there is to go on.
+  // The gateway holds back a reply that may be about another task. It is shown only after a lapse, when the new holder
+  // has nothing else to go on.
   if (!by) return heldBack && task.status === "blocked" && task.assignedBy === null;
   if (!note) return false;
   // An away reply says why a holder was silent, and may be an answer that was marked as automatic.
@@ -64,7 +68,10 @@ function matters({ type, by, note, reason, status, assignedTo, heldBack }: Store
   return reason !== "approval" && (!isClaim || !is(by, task.assignedTo));
 }
 
-/** A card must not be a way round `takesWorkFrom`. What a doer says always reaches those who asked for or check it. */
+/**
+ * A card must not bring words from a member whom the viewer takes no work from. But the asker sees every line, and
+ * everyone sees the doer's.
+ */
 function mayRead(viewer: Member, { by }: StoredActivity, task: Task): boolean {
   return !by || takesWorkFrom(viewer, by) || is(viewer, task.askedBy) || is(by, task.doer);
 }
@@ -73,7 +80,7 @@ function blocks({ type, status }: StoredActivity): boolean {
   return type === "status" && status === "blocked";
 }
 
-/** A decision's note repeats the words that were held back for it. */
+/** Whether the move's note already contains this line, as a decision does with the words held back for it. */
 export function repeats(move: Activity | undefined, line: StoredActivity): boolean {
   return move !== undefined && is(move.by, line.by) && move.note.includes(line.note);
 }

@@ -1,4 +1,4 @@
-// What a reply with no command comes to, before anything is known of the task. `mail/read/gist/` finds it.
+// The gist of a reply with no command: what its words amount to, whatever the task. `mail/read/gist/` finds it.
 
 export type AgentGist =
   /** Written by the agent's runtime, and about no task. */
@@ -14,7 +14,7 @@ export type AgentGist =
   | "delivers"
   | "answers";
 
-/** The whole reply is this, less greeting, thanks and signature. */
+/** A person's reply that says only this, apart from a greeting, thanks and a signature. */
 export type ClearGist =
   | "yes"
   /** "Go for it", "Yes, go ahead". */
@@ -50,7 +50,7 @@ export type PersonGist =
   | "strike"
   /** It thanks or praises, and asks for nothing. */
   | "thanks"
-  /** Several sentences, and no kind word among them. */
+  /** Several sentences, with no thanks or praise among them. */
   | "remarks"
   | "other";
 

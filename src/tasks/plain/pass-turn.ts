@@ -20,7 +20,7 @@ const passes = {
   back: { status: "in_progress", reason: null },
 } as const satisfies Record<Pass, Pick<StatusChange, "status"> & Pick<Task, "reason">>;
 
-/** The task after such a reply. With no `passAt` the turn stays. A holder that has replied needs no reminder. */
+/** Records a reply with no command. With no `passAt` the turn stays. A holder that has replied needs no reminder. */
 export function withReply(task: Task, replied: Replied, passAt: Date | null): Task {
   return { ...task, replied, passAt, reminded: task.reminded || replied.by === task.assignedTo.id };
 }
@@ -54,7 +54,7 @@ export function passTurn(
   const people = endless ? nearestPeople(task, context) : [];
   const person = people.find(canBeWoken) ?? people[0];
   if (endless && !person) return refuse("invalid_move", "The turn has passed too often, and no person is connected.");
-  // What was to go back to the doer stays a review or a blocked task, for the person to answer.
+  // When a person is brought in, work that was to go back to the doer stays in review or blocked, for them to answer.
   const moved = person ? { ...(pass === "back" ? task : passed), assignedTo: person } : passed;
   const after: Task = {
     ...newTurn(task, moved, null, context.now),
@@ -81,7 +81,7 @@ export function isBroughtIn(task: Task, line: StoredActivity | undefined, viewer
   return Boolean(byAgent) && wouldNotHaveIt && task.turnsPassed > limits.passesBetweenAgents;
 }
 
-/** The members or their options changed in the quiet time, so the pass is refused after all. */
+/** Records that a pass was refused when it fell due, because the members or their options changed in the quiet time. */
 export function turnStays(task: Task, member: Member, refused: Refused, context: Context): Change {
   const stays: Happening = { event: "turn_stays", facts: { member: member.name }, note: refused.refused.detail };
   const tell: Notice[] = [{ to: member, kind: "refusal", refusal: refused.refused }];

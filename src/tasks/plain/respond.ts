@@ -1,5 +1,5 @@
-// What follows from a reply with no command. Whose turn it is may be inferred, and an outcome never: a wrong guess at
-// the turn costs one mail, and the next reply undoes it.
+// What follows from a reply with no command. The gateway may guess whose turn it is, but never an outcome: a wrong
+// guess at the turn costs one mail, and the next reply undoes it.
 
 import { limits } from "../../limits.ts";
 import { is, isPerson, type Member } from "../member.ts";
@@ -7,9 +7,9 @@ import type { Doubt } from "../notice.ts";
 import { awaitsApproval, isFree, isReturned, isWith, type Pass, type Task } from "../task.ts";
 import type { AgentGist, Gist, PersonGist } from "./gist.ts";
 
-/** The words are always kept on the task. This is what else happens. */
+/** What happens besides keeping the reply's words on the task, which is always done. */
 export type Response =
-  /** A person's clear word, which is obeyed as this command is. */
+  /** A person's reply is so clear that it is obeyed as if it were this command. */
   | { command: "approve" | "deny" | "changes" | "cancel" | "reopen" }
   /** The turn passes once the sender has been quiet for a while. */
   | { pass: Pass }
@@ -28,7 +28,7 @@ export type Response =
   /** Nobody is mailed, and it does not count as the member's own word. */
   | "automatic";
 
-/** A hint on a finished task asks whether to reopen it. */
+/** What the sender was asked. A hint about a finished task counts too, since it asks whether to reopen it. */
 export type Asked = Doubt | "reopen";
 
 export type Reply = {
@@ -36,8 +36,8 @@ export type Reply = {
   sender: Member;
   gist: Gist;
   /**
-   * `card`: it answers a mail of ours that showed the task as it stands. `since`: it was written since the last move, but
-   * answers no such mail. `before`: the task has moved since what its sender had seen.
+   * What the sender had seen. `card`: the reply answers a mail of ours that showed the task as it stands. `since`: it
+   * was written since the last move, but answers no such mail. `before`: the task has moved since.
    */
   saw: "card" | "since" | "before";
   /** The short question that it answers, if any. */
@@ -64,7 +64,7 @@ export function passOf(task: Task, agent: Member, gist: AgentGist): Pass | null 
   const holds = is(agent, task.assignedTo);
   if (gist === "notice" || gist === "working") return null;
   if (holds && isReturned(task)) return task.doer && !is(agent, task.doer) ? "back" : null;
-  // An agent that asked may find the answer itself, and go on to finish.
+  // An agent whose question passed the turn may find the answer itself, and go on to deliver.
   if (gist === "delivers" && task.provisional && task.reason === "question" && is(agent, task.doer)) return "answered";
   if (gist === "courtesy" || !doesTheWork(task, agent) || is(agent, task.askedBy)) return null;
   // A file with no words belongs to the mail before it.
@@ -78,7 +78,7 @@ function doesTheWork(task: Task, agent: Member): boolean {
   return isReturned(task) ? task.reason === "silent" : true;
 }
 
-/** Its doer had to be warned, or has let it lapse. */
+/** Whether the doer had to be warned, or has let the task lapse. */
 export function isStalled(task: Task): boolean {
   return task.warned || task.reason === "silent";
 }
@@ -89,7 +89,8 @@ function toAgent({ task, sender, saw, turnsPass }: Reply, gist: AgentGist): Resp
   if (!passesTurn(task, sender, turnsPass)) return holds ? "hint" : "note";
   if (gist === "notice") return "automatic";
   if (saw === "before") return "note";
-  // A claim that is renewed only in answer to each warning, or after each lapse, would never end.
+  // An agent could answer every warning or lapse with "still working" for ever. So at the limit that is taken as its
+  // answer, and the turn passes.
   const stalls = gist === "working" && isStalled(task) && task.turnsPassed >= limits.passesBetweenAgents;
   const pass = passOf(task, sender, stalls ? "answers" : gist);
   if (pass) return { pass };
@@ -115,7 +116,7 @@ const anywhere = {
   reassign: "hint",
 } as const;
 
-/** A word is clear only for the card that it answers. */
+/** The response to each gist of a person's reply, by where the task stands. A word such as "yes" differs by place. */
 const table = {
   // "Go for it" may answer a plan that the agent only described, so only praise passes a review.
   review: {
@@ -172,7 +173,10 @@ const table = {
   },
 } satisfies Record<string, Row>;
 
-/** What `yes` and `no` mean in reply to each short question. A `no` to cancelling is about the thing that was asked. */
+/**
+ * What `yes` and `no` mean in reply to each short question. A `no` to "Cancel the task?" is taken as a no to the
+ * approval, review or question that the task was waiting on.
+ */
 const settled: Record<Asked, { yes: Response; alsoYes: PersonGist[]; no: (place: Place) => Response }> = {
   review: { yes: approve, alsoYes: [], no: () => ({ command: "changes" }) },
   approval: { yes: approve, alsoYes: ["go_ahead"], no: () => ({ command: "deny" }) },
@@ -204,7 +208,8 @@ const kindWords: PersonGist[] = ["praise", "yes_and_praise", "yes", "go_ahead", 
 function toPerson(reply: Reply, gist: PersonGist): Response {
   const { task, sender, saw, asked, turnsPass } = reply;
   const place = placeOf(task, sender);
-  // The doer may well have claimed the task while its asker was asked whether to cancel it.
+  // An answer to a short question counts only if the task has not moved since. An answer about cancelling is the
+  // exception, since the doer may well have claimed the task meanwhile.
   if (asked && (saw === "card" || (asked === "cancel" && place === "elsewhere"))) {
     const { yes, alsoYes, no } = settled[asked];
     if (gist === "no") return no(place);
@@ -212,7 +217,8 @@ function toPerson(reply: Reply, gist: PersonGist): Response {
     if (asked === "cancel" && (gist === "okay" || gist === "thanks")) return "hint";
   }
   const row: Row = table[place];
-  // A second "Go ahead" wants the work to go on, and kind words do not take back a change that was just asked for.
+  // "Go ahead" in answer to our question about a review wants more work, so the task goes back. It also still goes back
+  // if kind words follow a request for changes in the quiet time.
   const insists = asked === "review" && place === "review" && gist === "go_ahead";
   const softens = task.passAt !== null && task.replied?.by === sender.id && kindWords.includes(gist);
   const response = insists || softens ? back : withCaution(row[gist] ?? row.otherwise, gist, place, reply);

@@ -1,3 +1,5 @@
+// The rule for approving or denying what a doer has asked to do.
+
 import type { Words } from "../activity.ts";
 import { distinct, is, isPerson, type Member } from "../member.ts";
 import { refuse, refuseAs } from "../refusal.ts";

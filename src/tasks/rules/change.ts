@@ -1,3 +1,5 @@
+// What all rules share: their context and result types, and the steps that add a line of activity and start a turn.
+
 import type { Activity, ActivityType, Via, Words } from "../activity.ts";
 import { getsMail, is, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";

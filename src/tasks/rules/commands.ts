@@ -11,7 +11,10 @@ import { offers } from "./offers.ts";
 
 export type Meaning = Pick<StatusInput, "status" | "reason" | "assignTo" | "report"> | { decision: Verdict } | "note";
 
-/** `member` is the name that the command gives. `overtaken`: it was written before the sender's own last answer. */
+/**
+ * `member` is the name that the command gives. `overtaken` means that the mail was written before the sender's last
+ * answer, and arrived after it.
+ */
 type Said = { task: Task; sender: Member; member?: string; overtaken: boolean };
 
 const meanings = {

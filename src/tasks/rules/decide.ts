@@ -1,3 +1,5 @@
+// Decides a status change: finds its move in transitions.ts, checks it, and returns the new task or a refusal.
+
 import { saysSomething } from "../activity.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
@@ -22,10 +24,13 @@ export function decide(task: Task, actor: Member, asked: StatusChange, context: 
   return { ...decision, activity: { ...decision.activity, takenFrom }, tell: [...decision.tell, ...tell] };
 }
 
-/** The gateway only guesses whose turn it is. So for a doer whose turn it passed, the work is still its own. */
+/**
+ * The task as this member may act on it. A passed turn is only the gateway's guess, so until someone else acts, the
+ * doer is treated as still holding the task.
+ */
 export function asIfNotPassed(task: Task, member: Member): Task {
   if (!task.provisional || !is(member, task.doer)) return task;
-  // It is open, because taking the work up again changes the holder and so must be a claim.
+  // The status is `open` so that taking the work up again is a claim. Mere progress would not record the new holder.
   return { ...task, status: "open", reason: null, assignedTo: member, cardWaits: false };
 }
 
@@ -46,7 +51,10 @@ function decideOn(task: Task, actor: Member, asked: StatusChange, context: Conte
   return objection(attempt, move) ?? (move.name === "progress" ? carryOn(attempt) : apply(attempt, move));
 }
 
-/** Asking again in other words replaces the request, or a person would approve what is no longer meant. */
+/**
+ * Whether the doer asks for approval again in other words. That replaces the request, so that no person approves what
+ * is no longer meant.
+ */
 function revisesRequest({ task, actor, change }: Attempt): boolean {
   const asksAgain = awaitsApproval(task) && change.reason === "approval" && is(actor, task.doer);
   return asksAgain && Boolean(change.note) && change.note !== task.request && !is(actor, task.assignedTo);
@@ -70,7 +78,7 @@ function alreadyHolds({ task, actor, change }: Attempt): boolean {
     const stepsAsideAgain = change.status === "blocked" || (change.status === "open" && change.assignTo);
     if (stepsAsideAgain) return true;
   }
-  // No member can give the reasons that the gateway infers, so they make no difference to what is asked for.
+  // Only the gateway sets these two reasons and no member can ask for them, so they are ignored in the comparison.
   const reason = task.reason === "answered" || task.reason === "question" ? null : task.reason;
   if (change.status !== task.status || (change.reason ?? null) !== reason) return false;
   return {
@@ -89,7 +97,7 @@ function objection({ task, actor, change, context }: Attempt, { sets, note, give
       `That status would not give ${taskId(task.id)} to ${change.assignTo.name}. Hand it on instead.`,
     );
   }
-  // Going back to the asker is a return, not a handoff.
+  // Giving a task back to its asker is no handoff, so the checks on who may give work do not apply.
   if (gives && !is(gives, task.askedBy)) {
     const newWork = is(gives, sets.doer) && !is(gives, task.doer) && !is(gives, actor);
     const refused = checkGivers(task, gives, actor, context) ?? (newWork ? checkBrief(task, gives, context) : null);
@@ -138,7 +146,10 @@ function apply({ task, actor, change, context }: Attempt, move: Move): Change {
   return withActivity(task, after, line, toldOfMove(task, after, actor, change, context), context);
 }
 
-/** Work that leaves a review without passing it owes that review, through any number of hands. */
+/**
+ * Who must still review the work after a move. Work that leaves a review without passing still owes it, however often
+ * it is handed on.
+ */
 export function reviewerAfter(before: Task, after: Task): Member | null {
   if (after.status === "done" && after.reason !== "cancelled") return null;
   const leavesReview = before.status === "need_review" && after.status !== "need_review";

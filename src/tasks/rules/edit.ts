@@ -1,3 +1,5 @@
+// The rule for editing a task's title, note and brief.
+
 import type { Brief } from "../brief.ts";
 import { distinct, isPerson, type Member } from "../member.ts";
 import { refuse } from "../refusal.ts";
@@ -22,7 +24,8 @@ export function edit(task: Task, actor: Member, next: Edit, context: Context): D
   const after = { ...task, ...next, dueAt };
   const [doer] = distinct([task.status === "done" ? null : task.doer], task.askedBy);
   if (doer) {
-    // An edit is new instructions, and must not remove what the doer was promised.
+    // An edit gives the doer new instructions, so an agent may edit only if the doer takes work from it. Nor may an
+    // edit make the brief fall short of what the doer requires.
     const barred = isPerson(actor) ? null : checkGivers(after, doer, actor, context);
     const refused = barred ?? (checkBrief(task, doer, context) ? null : checkBrief(after, doer, context));
     if (refused) return refused;

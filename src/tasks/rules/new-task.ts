@@ -1,3 +1,5 @@
+// The rule for adding a task or a subtask.
+
 import { limits } from "../../limits.ts";
 import type { Brief } from "../brief.ts";
 import { distinct, is, type Member } from "../member.ts";
@@ -19,7 +21,7 @@ export type TaskDraft = {
   source: number | null;
 };
 
-/** Adding a task is the handoff. Its parent, if it has one, is the first of the context's ancestors. */
+/** Makes a task and hands it to `assignTo`, if given. Its parent, if any, is the first of the context's ancestors. */
 export function newTask(draft: TaskDraft, asker: Member, context: Context): Change | Refused {
   const { now, ancestors } = context;
   const [parent] = ancestors;

@@ -1,3 +1,5 @@
+// The rules for lines that move no task: notes, automatic replies, the end of a subtask and a missed due date.
+
 import type { Words } from "../activity.ts";
 import type { Happening } from "../events.ts";
 import { distinct, is, type Member, takesWorkFrom } from "../member.ts";
@@ -16,7 +18,7 @@ export function addNote(task: Task, author: Member, words: Words, context: Conte
 
 /** The note is mailed to nobody now. Its words go with the task's next move. */
 export function heldBack(change: Change): Change {
-  // A report's open questions go to a person whom the next move may not reach.
+  // A report's open questions are still mailed now, since the next move may not reach the person they are for.
   const tell = change.tell.filter(({ kind }) => kind === "questions");
   return { ...change, activity: { ...change.activity, heldBack: true }, tell };
 }
@@ -26,7 +28,9 @@ export function addAutomaticNote(task: Task, author: Member, { note, files }: Wo
   return withActivity(task, task, { type: "automatic", by: author, note, files }, [], context);
 }
 
-/** A reply that may be about another task is kept in the activity alone. Only a lapse puts its words and files on a card. */
+/**
+ * Keeps a reply that may be about another task. It goes in the activity only, and reaches a card only after a lapse.
+ */
 export function noteMisplaced(task: Task, author: Member, tasks: number[], words: Words, context: Context): Change {
   const doubt: Happening = { event: "misplaced", facts: { member: author.name, tasks }, note: words.note };
   const change = withActivity(task, task, { type: "note", by: null, heldBack: true, ...doubt }, [], context);
@@ -45,7 +49,7 @@ export function noteSubtaskEnd(parent: Task, ending: Change, context: Context): 
   return withActivity(parent, parent, { type: "subtask", by: activity.by, ...end }, tell, context);
 }
 
-/** It is a line in the activity too, so that members who check over HTTP hear of it. */
+/** Tells the holder and the asker that the due date has passed. It adds a line, so that HTTP clients hear of it too. */
 export function duePassed(task: Task, context: Context): Change {
   const tell = distinct([task.assignedTo, task.askedBy]).map((to) => ({ to, kind: "due" }) as const);
   return withActivity(

@@ -1,3 +1,5 @@
+// Which answers to suggest to a member, on a card or with a refusal.
+
 import type { Offer } from "../answers.ts";
 import { is, isPerson, type Member } from "../member.ts";
 import type { Refused } from "../refusal.ts";

@@ -1,4 +1,4 @@
-// A handoff carries data and a goal, never permission.
+// Who may give work to whom, add a subtask or see a task's source, and which limits a subtask inherits.
 
 import { type Brief, missing } from "../brief.ts";
 import { labelFor } from "../labelled/brief-labels.ts";
@@ -42,7 +42,7 @@ function withInherited(brief: Brief, ancestors: Task[]): Brief {
   };
 }
 
-/** The limits set above a subtask, outermost first. They are read from the ancestors, so it cannot drop them. */
+/** The limits that a subtask inherits, outermost first. They are read from its ancestors, so it cannot drop them. */
 export function inherited(ancestors: Task[]): { task: string; authority?: string; constraints?: string[] }[] {
   return ancestors
     .filter(({ brief }) => brief.authority || brief.constraints?.length)
@@ -50,7 +50,9 @@ export function inherited(ancestors: Task[]): { task: string; authority?: string
     .reverse();
 }
 
-/** Holding a subtask opens its parent's source, so outsiders to a task cannot add one. */
+/**
+ * The holder of a subtask may read its parent's source mail, so a member with no part in the parent may not add one.
+ */
 export function mayAddSubtask(parent: Task, member: Member): boolean {
   return mayStepIn(parent, member) || is(member, parent.assignedTo) || is(member, parent.doer);
 }

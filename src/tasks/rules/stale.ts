@@ -1,3 +1,5 @@
+// Tells whether a mail is stale: whether the task has changed, in a way that matters, since its sender last saw it.
+
 import type { StoredActivity } from "../activity.ts";
 import { is, isAgent, type Member } from "../member.ts";
 
@@ -11,8 +13,8 @@ function cameAfter(entry: StoredActivity, seen: Seen): boolean {
 }
 
 /**
- * Whether the task has come back to `sender` since what it had seen. `activity` is in order, and has at least the moves.
- * A return by the sender's own act crossed nothing, and a done task only rests with its doer.
+ * Whether the task has come back to `sender` since what it had seen. `activity` is in order, and has at least the
+ * moves. A return that the sender made itself does not count, nor does the move to `done`, which is nobody's turn.
  */
 export function cameBack(activity: StoredActivity[], sender: Member, seen: Seen): boolean {
   let hasHeld = false;

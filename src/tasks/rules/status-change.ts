@@ -1,3 +1,5 @@
+// Turns a status request from any door, with any run report in it, into the change that the rules decide on.
+
 import type { Words } from "../activity.ts";
 import { answers } from "../answers.ts";
 import { readReport, readReportHeader } from "../labelled/read-report.ts";

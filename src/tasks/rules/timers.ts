@@ -25,7 +25,10 @@ export function cutoffs({ claimTtl, remindAfter }: Patience, now: Date): Cutoffs
   };
 }
 
-/** The timer that has run out on this task, if any. Nothing that a person holds lapses, nor does a free task, nor one whose turn is about to pass. */
+/**
+ * The timer that has run out on this task, if any. No timer runs on a task that a person holds, a free task, or one
+ * whose turn is about to pass.
+ */
 export function runOut(task: Task, { lapse, reminder, warning }: Cutoffs): keyof Cutoffs | null {
   const { clockAt, assignedTo: holder } = task;
   if (!clockAt || isPerson(holder) || isFree(task) || task.passAt) return null;
@@ -86,7 +89,10 @@ function passOn(task: Task, reason: Why, others: Member[]): Task | null {
   return { ...task, status: "blocked", reason: task.status === "blocked" ? task.reason : reason, assignedTo: next };
 }
 
-/** An open approval is moved by no timer or bounce, and a task with nobody left to go to stays too. */
+/**
+ * Notes the cause and leaves the task with its holder. This is for an open approval, which no timer or bounce may move,
+ * and for a task with nobody left to go to.
+ */
 function stay(task: Task, cause: Cause, context: Context): Change {
   const holder = task.assignedTo;
   const [other] = awaitsApproval(task) ? distinct([...context.roster.owners, task.askedBy, task.doer], holder) : [];

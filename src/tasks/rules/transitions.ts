@@ -54,7 +54,7 @@ const table: Row[] = [
   { from: ["blocked"], who: doer, sets: ["in_progress"], move: claim },
   { from: ["blocked"], who: doer, sets: ["need_review"], move: sendForReview },
   { from: ["blocked"], who: doer, sets: ["done"], when: noReason, move: finish },
-  // A doer that lapsed may still say that it is stuck, declines, or needs an approval.
+  // A lapse leaves the task blocked, but its doer may still say that it is stuck, decline, or ask for approval.
   { from: ["blocked"], who: doer, sets: ["blocked"], move: block },
   { from: [...working, "blocked"], who: holder, sets: ["open"], when: named, move: handOn },
   { from: statuses, who: mayStepIn, sets: ["open"], move: reassign },

@@ -1,5 +1,4 @@
-// Who is mailed about a change, and when a newer change makes that mail untrue. A change that succeeds gets no other
-// answer.
+// Who is mailed about a change, and when a newer change makes that mail untrue.
 
 import { saysSomething, type Words } from "../activity.ts";
 import type { Queued } from "../mail-record.ts";
@@ -43,7 +42,7 @@ function ofClaim(before: Task, after: Task, actor: Member, words: Words): Notice
 }
 
 export function toldOfProgress(task: Task, actor: Member, words: Words, context: Context): Notice[] {
-  // Work that is handed back is in progress already, so there the first progress is the claim.
+  // Work that is handed back is in progress already, so the doer's first progress counts as its claim.
   const wakes = actor.wakeOnTake && !task.answered && !task.replied;
   const told = saysSomething(words) ? toldOfNote(task, actor, words, context) : [];
   return wakes ? [{ to: actor, kind: "go_ahead" }, ...told] : told;
@@ -68,7 +67,7 @@ function withQuestions(told: Notice[], task: Task, author: Member, { report }: W
   const person = report?.openQuestions?.length ? nearestPeople(task, context)[0] : undefined;
   if (!person || is(person, author)) return told;
   const shown = told.some(({ to, kind }) => is(to, person) && (kind === "card" || kind === "done"));
-  // Notes may be rationed, and questions must not be.
+  // Mail about notes is rationed and the questions must arrive, so a `questions` mail replaces the person's note.
   const others = told.filter(({ to, kind }) => !(is(to, person) && kind === "note"));
   return shown ? told : [...others, { to: person, kind: "questions" }];
 }

@@ -1,3 +1,5 @@
+// The `since` cursor of a list, and its form as text.
+
 import { type Refused, refuse } from "../refusal.ts";
 
 /**

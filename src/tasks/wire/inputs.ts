@@ -158,7 +158,7 @@ export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Out
   return result.success ? result.data : invalid(result.error);
 }
 
-// What the board accepts and no other door does.
+// The inputs below belong to the board. No other door accepts them.
 
 const line = textUpTo(limits.titleLength).overwrite(oneLine);
 

@@ -65,7 +65,7 @@ export type CommandName = (typeof table)[number]["name"];
 export type CommandWords = Row<CommandName>;
 export const commandWords: readonly CommandWords[] = table;
 
-/** A query has its line to itself. */
+/** Whether the command must have its line to itself, as a query must. */
 export function standsAlone(name: CommandName): boolean {
   return name === "recall" || commandWords.some((row) => row.name === name && row.needs === "nothing");
 }

@@ -17,7 +17,7 @@ const CONDITION =
 /** These leave part of the work undone. "Blocked, pending legal" is still blocked. */
 const SHORTFALL = wordFrom("pending, awaiting, minus, save for, barring, excluding, all but, just need, still need");
 
-/** These put off a command that cannot be taken back. "Done, after three tries" is still done. */
+/** These put off a command. They count only for one that cannot be taken back, so "Done, after three tries" is done. */
 const DEFERRAL = wordFrom(
   "pending, awaiting, after, upon, contingent, conditional, conditionally, on condition, in principle",
 );
@@ -41,7 +41,7 @@ const reviewNext = new RegExp(
 );
 const contrast = /\b(?:but|except)\b/i;
 const proviso = /\b(?:but|except|if|unless|as long as|provided)\b/i;
-// A form's answer, not a note: "Done: no", "Complete: 40%".
+// These fill in a form and deny the word before them: "Done: no", "Complete: 40%".
 const denial = /^[*_\s]{0,4}[:：][*_\s]{0,4}(?:no|not yet|in progress|pending|false|n\/a|\d{1,2} ?%)[*_.\s]*$/i;
 // "Blocked: none" and "Changes: nothing." say that there are none.
 const nothing = /^[*_\s]{0,4}[:：][*_\s]{0,4}(?:none|nothing)[*_]{0,2}(?:[.!]|\s*$)/i;
@@ -58,8 +58,8 @@ const troubles: CommandName[] = ["blocked", "changes", "ask"];
 const final: CommandName[] = ["approve", "cancel", "close"];
 
 /**
- * What is left of a command once the rest of its sentence is heard: itself, `review` for a hedged `done`, or null.
- * `runsOn` when no punctuation comes between them.
+ * What a command comes to, given the text `after` it: itself, `review` for a hedged `done`, or null for no command.
+ * `runsOn` says that no punctuation follows the command word.
  */
 export function weigh<Name extends CommandName>(name: Name, after: string, runsOn: boolean): Name | "review" | null {
   if ((formLabels.includes(name) && denial.test(after)) || (troubles.includes(name) && nothing.test(after)))
