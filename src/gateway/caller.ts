@@ -8,7 +8,7 @@ import type { Gateway } from "./gateway.ts";
 import { type Scene, sceneOf } from "./scene.ts";
 
 export type Caller = {
-  /** A member's id. Null is whoever has the database at hand, on the command line. */
+  /** A member's id. Null is the command line, which has the database itself and needs no token. */
   member: number | null;
   via: Via;
   /** An idempotency key, a digest of the request that it came with, and what the door calls such a key. */
@@ -84,7 +84,10 @@ function asOwner(scene: Scene, caller: Caller): Member | null | Refused {
   return refuse("forbidden", "Only an owner can do this.");
 }
 
-/** The answer is stored in the transaction that earned it, so a retry after any crash finds both or neither. */
+/**
+ * Runs `work` once for each idempotency key. The answer is stored in the same transaction as the change, so a retry
+ * after a crash finds both or neither.
+ */
 async function once<Result>(
   { tx, now }: Scene,
   caller: Caller,
@@ -97,7 +100,7 @@ async function once<Result>(
   if (earlier) return refuse("invalid", `This ${called} came with another request before. Use a new one for each.`);
   const answer = await work();
   if (!isRefused(answer)) {
-    // Secrets are shown once.
+    // A token or webhook secret is shown only once, so it is left out of the stored answer.
     await tx.idempotency.add({
       member: caller.member,
       key,

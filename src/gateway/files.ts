@@ -1,3 +1,5 @@
+// Storing the files that members attach or upload, and opening them for a member or a signed link.
+
 import { setImmediate } from "node:timers/promises";
 import { limits, units } from "../limits.ts";
 import type { Download } from "../rfc/download.ts";

@@ -46,7 +46,7 @@ export const carrierStates = ["ok", "starting", "failing"] as const;
 /** `login` is there only while OAuth is refused, and names the fix. */
 export type Health = Record<"imap" | "smtp", (typeof carrierStates)[number]> & { login?: string };
 
-/** As `Promise.all`, but after a failure it still waits for the rest, so that a retry never meets them under way. */
+/** Like `Promise.all`, but after a failure it waits for the rest, so that a retry never overlaps work still running. */
 export async function everyOne<Result>(work: Promise<Result>[]): Promise<Result[]> {
   await Promise.allSettled(work);
   return Promise.all(work);

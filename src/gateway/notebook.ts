@@ -1,3 +1,5 @@
+// Writing, reading and striking out entries in the shared notebook.
+
 import type { Member } from "../tasks/member.ts";
 import { mayStrike, parseEntryId } from "../tasks/notebook.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";

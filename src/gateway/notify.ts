@@ -1,4 +1,4 @@
-// Queues a mail or a webhook call for a member, within that member's rations and the brake.
+// Queues a mail or a webhook call for a member. Rations limit each kind of notice, and the brake stops a loop.
 
 import { limits, units } from "../limits.ts";
 import type { Queued } from "../tasks/mail-record.ts";
@@ -13,7 +13,7 @@ const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
 
 /** Queues a mail or a webhook's call, unless the member has had its ration of that kind. */
 export async function tell(scene: Scene, notice: Notice, task: Task | null, author?: Member | null): Promise<void> {
-  // While a card waits, other mail about its task would be taken for it.
+  // The holder would mistake any other mail about the task for its card, so none is sent while the card waits.
   if (task?.cardWaits && is(notice.to, task.assignedTo) && !answersMail(notice)) return;
   if (channelsOf(notice).length === 0 || (await hadEnough(scene, notice, task, author))) return;
   const braked = task !== null && (await brakesMail(scene, notice.to, task));
@@ -64,7 +64,7 @@ export function channelsOf({ to, kind }: Notice): Queued["channel"][] {
   return [...(getsMail(to) ? (["mail"] as const) : []), ...(wakes ? (["webhook"] as const) : [])];
 }
 
-/** Its key, and so its Message-ID, is fixed here. Its words are chosen when it is sent. */
+/** Adds the notice to the outbox. Its key, and so its Message-ID, is fixed here. It is worded only when it is sent. */
 export async function queue(
   { tx, now, mail }: Scene,
   notice: Notice,
@@ -90,8 +90,7 @@ export async function queue(
   for (const channel of channelsOf(notice)) await tx.outbox.add({ channel, ...row }, (id) => mailKey(secret, id, now));
 }
 
-// The last defence against agents that answer every mail: past a limit, the rest waits until a person acts.
-
+/** One limit of the brake, the last defence against agents that answer every mail. Past it, a person must act. */
 type Gauge = {
   on: "mails" | "tasks" | "queries";
   limit: number;

@@ -47,7 +47,7 @@ export type Transport = {
 /** Where the mailbox's OAuth refresh token is kept. */
 export type Grant = {
   find(): Promise<string | undefined>;
-  /** With `inPlaceOf`, only if that one is still kept, so that a rotation never undoes a newer login. */
+  /** With `inPlaceOf`, stores the token only if that one is still current, so a rotation never undoes a newer login. */
   keep(token: string, inPlaceOf?: string): Promise<void>;
 };
 
@@ -73,7 +73,7 @@ export type Arrival = {
 };
 
 export type Intake = {
-  /** When we first set out to read this mailbox, and whether that is this very call. Older mail is not ours. */
+  /** When Intray first began to read this mailbox, and whether this call is that first time. Older mail is ignored. */
   begin(): Promise<{ since: Date; first: boolean }>;
   position(place: Place): Promise<Position | null>;
   /** Stores the mail durably and moves the position in one transaction. If it throws, neither happened. */

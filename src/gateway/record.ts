@@ -1,3 +1,5 @@
+// Stores a change that the rules have decided on, and queues the mail about it.
+
 import { moveTypes } from "../tasks/activity.ts";
 import { is, isPerson, type Member } from "../tasks/member.ts";
 import { repeats } from "../tasks/plain/conversation.ts";
@@ -30,16 +32,16 @@ export async function record(scene: Scene, change: Change): Promise<Task> {
   return task;
 }
 
-/** A member that takes a task of its own accord gets the card whatever else it holds. */
+/** Whether the holder's card must wait because of its `atOnce`. It never does if the holder made the change itself. */
 async function mustWait(scene: Scene, { activity, tell }: Change, task: Task): Promise<boolean> {
   const holder = task.assignedTo;
   if (is(activity.by, holder) || !tell.some(({ to, kind }) => kind === "card" && is(to, holder))) return false;
   if (await hasRoom(scene, holder, task)) return false;
-  // Its work on a parent task may be waiting for this very subtask.
+  // The holder's work on a parent task may depend on this subtask, so then the card goes even with no room.
   return !(await scene.tx.tasks.ancestors(task)).some((parent) => isWith(parent, holder) && !parent.cardWaits);
 }
 
-/** The notes that waited for the turn to pass are mailed after all, to whoever gets no card that carries them. */
+/** When a pass is called off, mails the notes that were held back for it, except to those whose card carries them. */
 async function mailHeldBack(scene: Scene, before: Task, change: Change, task: Task): Promise<void> {
   if (!before.replied) return;
   const author = scene.roster.byId(before.replied.by);

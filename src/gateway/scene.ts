@@ -1,3 +1,5 @@
+// The scene: the transaction, members and time that a use case works with.
+
 import type { Tx } from "../store/tx.ts";
 import type { Via } from "../tasks/activity.ts";
 import type { Queued } from "../tasks/mail-record.ts";
@@ -14,7 +16,7 @@ export type Scene = {
   roster: Roster;
   now: Date;
   via: Via;
-  /** The gateway's own, in a request from a door. */
+  /** The gateway's own mail address. It is set in a request from a door. */
   address?: string;
   /** The mail being applied. `answerTo` threads our answers to it, once it is proven. */
   mail?: { id: number; answerTo: Queued["inReplyTo"] };

@@ -1,3 +1,5 @@
+// Makes and compares secrets: tokens, webhook secrets, mail keys and the signatures of file links.
+
 import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 
 const BASE32 = "abcdefghijklmnopqrstuvwxyz234567";
@@ -18,8 +20,8 @@ export function hashToken(token: string): string {
 }
 
 /**
- * The key of one mail. The time is part of its identity, since a restored backup gives out its ids again.
- * The first character is a digit, so that no word can be taken for a key.
+ * The key of one mail. It depends on the time as well as the id, since a restored backup gives out the same ids again.
+ * The first character after the `k` is a digit, so that no word can be taken for a key.
  */
 export function mailKey(secret: string, id: number, queuedAt: Date): string {
   const bytes = createHmac("sha256", secret).update(`mail ${id} ${queuedAt.getTime()}`).digest().subarray(0, 20);
@@ -27,7 +29,7 @@ export function mailKey(secret: string, id: number, queuedAt: Date): string {
   return `k${Array.from(bytes, pick).join("")}`;
 }
 
-/** What lets a link open one file until `expires`, in seconds since 1970. */
+/** The signature that lets a link open one file until `expires`, in seconds since 1970. */
 export function linkSignature(secret: string, file: string, expires: number): string {
   return createHmac("sha256", secret).update(`file ${file} ${expires}`).digest("hex").slice(0, 32);
 }

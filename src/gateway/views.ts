@@ -1,3 +1,5 @@
+// Turns stored tasks, members and mail into the views that the doors give out.
+
 import { type Activity, moveTypes } from "../tasks/activity.ts";
 import { shownNote } from "../tasks/events.ts";
 import { type Queued, queuedId, type Received, receivedId, shownReason } from "../tasks/mail-record.ts";

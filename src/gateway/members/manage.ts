@@ -20,7 +20,7 @@ import { hashToken, newToken, newWebhookSecret } from "../secrets.ts";
 import { viewOfMember } from "../views.ts";
 import { releaseCards } from "../work/at-once.ts";
 
-/** Every member may see the others, but for their webhooks, whose addresses often hold a secret. */
+/** Every member may list the others. Only owners see webhooks, since their addresses often hold a secret. */
 export function listMembers({ store }: Gateway, caller: Caller): Promise<{ members: MemberView[] }> {
   return store.read(async (tx) => {
     const roster = await tx.members.roster();
@@ -104,7 +104,10 @@ export function replaceToken(gateway: Gateway, caller: Caller, name: string): Pr
   });
 }
 
-/** Its keys need no voiding: a key proves only the member it was issued to, and a removed member sends nothing. */
+/**
+ * The member's keys need not be voided: a key proves only the member it was issued to, and mail from a removed member
+ * is not obeyed.
+ */
 export function removeMember(gateway: Gateway, caller: Caller, name: string): Promise<MemberView | Refused> {
   return writeAsOwner(gateway, caller, async (before, by) => {
     const { tx, roster } = before;
@@ -132,7 +135,9 @@ export function removeMember(gateway: Gateway, caller: Caller, name: string): Pr
   });
 }
 
-/** The name as it is spelt on the list, if such a member is connected. It needs no token, so it tells no more. */
+/**
+ * The name as it is spelt on the list, if such a member is connected. Callers need no token, so it gives nothing else.
+ */
 export function findMemberName({ store }: Gateway, name: string): Promise<string | undefined> {
   return store.read(async (tx) => (await tx.members.roster()).byName(name)?.name);
 }

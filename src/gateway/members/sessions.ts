@@ -20,7 +20,7 @@ export function signInWithToken({ store, now }: Gateway, token: string): Promise
 }
 
 export async function openSession({ tx, now }: Scene, member: Member): Promise<Session> {
-  // In the shape of a token, which the log takes out of every line.
+  // The secret has the shape of a token, because the log removes anything of that shape.
   const secret = newToken();
   const expiresAt = new Date(now.getTime() + limits.sessionLife);
   await tx.passes.add({ hash: hashToken(secret), kind: "session", member: member.id, expiresAt }, now);
@@ -39,8 +39,6 @@ export function signOut({ store }: Gateway, secret: string): Promise<void> {
 export function maySignIn(member: Member): boolean {
   return isPerson(member) && !member.removed;
 }
-
-// One-time links to the board.
 
 const rations = [
   { span: units.HOUR, most: limits.signInMailsPerHour },

@@ -21,7 +21,7 @@ export async function callerWithToken(
   );
 }
 
-/** Whoever can open the database may act as any member. With no name, as an owner. */
+/** The caller for the command line. Whoever can open the database may act as any member, and by default as an owner. */
 export async function callerNamed({ store }: Gateway, name: string | undefined): Promise<Caller | Refused> {
   if (name === undefined) return { member: null, via: "cli" };
   const member = await store.read(async (tx) => (await tx.members.roster()).named(name, null));
@@ -37,7 +37,7 @@ class Meter {
     this.#rate = rate;
   }
 
-  /** Gives the seconds to wait, or 0. */
+  /** Counts one request. Returns the seconds to wait if it is over the limit, or else 0. */
   use(key: string | number, now: number): number {
     // All windows are equally long, so the map is in the order in which they end.
     for (const [old, { ends }] of this.#windows) {

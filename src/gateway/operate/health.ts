@@ -28,7 +28,9 @@ export async function showMetrics({ store, now }: Gateway, sweeps: SweepRecord):
 
 const FACT = "last sweep";
 
-/** Sweeps come as fast as mail does, and other servers need only know that they go on. */
+/**
+ * A sweep can follow every mail, but other servers need only know that sweeps go on. So the time is stored this rarely.
+ */
 const SHARE_EVERY = 15 * units.SECOND;
 
 /** When the mailbox was last swept, by this server or another. */
@@ -43,7 +45,7 @@ export class SweepRecord {
     this.#startedAt = gateway.now();
   }
 
-  /** Never throws. A database with one server is not written to. */
+  /** Records a sweep, and never throws. It writes to the database only if other servers can share it. */
   async note(): Promise<void> {
     const { store, now, log } = this.#gateway;
     const at = now();
@@ -55,7 +57,7 @@ export class SweepRecord {
       .catch((error: unknown) => log.warn({ err: error }, "Cannot tell the other servers of a sweep"));
   }
 
-  /** Before any sweep it is this server's start, so that a mailbox which never opens still raises an alert. */
+  /** Before any sweep this gives the server's start, so that a mailbox which never opens still raises an alert. */
   async last(): Promise<Date> {
     const { store } = this.#gateway;
     const shared = store.shared ? await store.read((tx) => tx.facts.find(FACT)) : undefined;

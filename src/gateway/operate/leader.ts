@@ -1,3 +1,5 @@
+// Runs the work that only one server may do at a time, for as long as this server is the leader.
+
 import { carrierStates, type Gateway, type Health } from "../gateway.ts";
 
 const FACT = "reader's state";

@@ -15,7 +15,7 @@ export type LocalMailbox = { members: Member[]; member?: Member; mail: ShownMail
 
 const FORWARD_HEADING = "---------- Forwarded message ---------";
 
-/** With no name, the first agent's. Keys and sign-in links are left out: mail submitted here needs neither. */
+/** A member's mailbox, by default the first agent's. Keys and sign-in links are removed: local mail needs neither. */
 export async function readLocalMailbox(
   gateway: Gateway,
   caller: Caller,

@@ -149,7 +149,7 @@ function handle(gateway: Gateway, caller: Caller, id: string, received: Step<Rec
 async function sendAgain(scene: Scene, mail: Queued): Promise<Refused | null> {
   const refused = checkState(mail, queuedActions.retry);
   if (refused) return refused;
-  // One that has not failed yet is on its way, or next in line.
+  // A queued mail with no failed try is being sent or is next in line, so there is nothing to retry.
   if (mail.state === "queued" && mail.tries === 0) return null;
   if (mail.state === "waiting" && mail.heldBy === "brake" && mail.task !== null) await liftFromTask(scene, mail.task);
   await scene.tx.outbox.update(mail.id, {

@@ -7,20 +7,20 @@ import type { Tx } from "../../store/tx.ts";
 import type { Received } from "../../tasks/mail-record.ts";
 import type { Gateway } from "../gateway.ts";
 
-/** Takes the place of the backup's mark from the first command until the first server. */
+/** Replaces `BACKUP_MARK` once a command has opened the backup, and stays until the first server starts on it. */
 const OPENED = "backup opened, taken at";
 const STARTED = "started from a backup at";
 
 export type Restore = { takenAt: string | null; nextTask: number; heldOutgoing: number };
 
-/** Makes a backup safe to change. Every command does this first, since one may come before any server. */
+/** Makes a backup safe to change. Every command calls this first, since a command may run before any server has. */
 export async function openBackup({ store }: Pick<Gateway, "store">): Promise<void> {
   if ((await store.read((tx) => tx.facts.find(BACKUP_MARK))) !== undefined) await store.transaction(setApart);
 }
 
 /** Null unless this is the first server on a backup. Once it has resolved, mail that arrives is no longer held. */
 export async function startFromBackup({ store, now }: Gateway): Promise<Restore | null> {
-  // INTERNALDATE has no fractions of a second, so only a whole second parts the mail before from the mail after.
+  // Mail that arrived before now is held. IMAP's INTERNALDATE has whole seconds, so the cutoff must be a whole second.
   const holdsUntil = new Date(Math.ceil(now().getTime() / units.SECOND) * units.SECOND);
   const restore = await store.transaction(async (tx) => {
     await setApart(tx);
@@ -28,7 +28,7 @@ export async function startFromBackup({ store, now }: Gateway): Promise<Restore 
     if (takenAt === undefined) return null;
     await tx.facts.remove(OPENED);
     await tx.facts.set(STARTED, holdsUntil.toISOString());
-    // A holder's answer may be among the held mail, and must not lose to a timer.
+    // A holder's answer may be among the held mail, so its time starts again and the task does not lapse meanwhile.
     await tx.upkeep.restartClocks(now());
     const heldOutgoing = await tx.upkeep.countWaiting("restore");
     return { takenAt: takenAt || null, nextTask: (await tx.ids.last("tasks")) + 1, heldOutgoing };
@@ -43,7 +43,10 @@ export async function restoredAt(tx: Tx): Promise<Date | null> {
   return started ? new Date(started) : null;
 }
 
-/** Why the mail is held, if the lost list may have applied it. Releasing it vouches for it, so `lacks` is shown. */
+/**
+ * Why the mail is held, if it may have been applied after the backup was taken. To release a mail is to vouch for it,
+ * so the reason also says what its proof `lacks`.
+ */
 export async function heldByRestore(tx: Tx, mail: Received, lacks: string | null): Promise<string | null> {
   const until = mail.vouchedBy ? null : await restoredAt(tx);
   if (!until || mail.arrivedAt >= until) return null;

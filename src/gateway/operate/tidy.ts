@@ -1,9 +1,13 @@
+// Periodic clean-up of stored mail, blobs and idempotency keys.
+
 import { limits, units } from "../../limits.ts";
 import type { Tx } from "../../store/tx.ts";
 import type { Gateway } from "../gateway.ts";
 import { restoredAt } from "./restore.ts";
 
-/** A blob is loose for moments before it is kept. This is far longer than any write takes. */
+/**
+ * A new blob is loose until a transaction keeps it, which takes moments. One still loose after this long is garbage.
+ */
 const LOOSE_FOR = units.HOUR;
 
 /** Keeps each transaction short when a new setting lets years of mail go. */
@@ -20,7 +24,7 @@ export async function tidy({ store, now }: Gateway, keepMail: number | null = nu
     await tx.inbox.dropBlob(id);
   };
   const dropOld = async (tx: Tx, before: Date, afterId: number): Promise<number | undefined> => {
-    // The mail that a restore holds is old when it is first seen, so its time counts from the restore.
+    // Mail that a restore holds is already old when it is first seen, so its age counts from the restore.
     const sparesHeld = ((await restoredAt(tx)) ?? before) > before;
     const old = await tx.upkeep.storedMail({ before, afterId, sparesHeld }, BATCH);
     for (const mail of old) await drop(tx, mail);

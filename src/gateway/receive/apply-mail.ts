@@ -1,3 +1,5 @@
+// Takes stored mail from the inbox in batches, has each mail read and judged, and deals with mail that fails.
+
 import { limits } from "../../limits.ts";
 import { readBlob } from "../../store/blobs.ts";
 import type { Pending, Settlement } from "../../store/queries/inbox.ts";
@@ -12,13 +14,13 @@ import { sceneOf } from "../scene.ts";
 import { judge } from "./judge.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 
-/** Mails that are read together, and that share a commit unless others wait for the database. */
+/** The most mails that are read together. They share a commit unless other work waits for the database. */
 const BATCH = 100;
 
-/** Mails whose try has been counted, and which are being read. `roster` is who were members then. */
+/** Mails whose try has been counted, and which are being read. `roster` is the members at the time of that count. */
 type Batch = { mails: Pending[]; roster: Roster; prepared: Promise<Prepared[]> };
 
-/** A stranger became a member while its mail was read, so that mail is read again, at once and without blame. */
+/** A stranger became a member while its mail was being read. The batch is read again, and the try is not counted. */
 class SenderJoined extends Error {}
 
 /**
@@ -30,7 +32,9 @@ export class MailApplier {
   readonly #mailbox: Mailbox;
   /** In a backlog, the next batch is read while this one is applied. */
   #ahead: Batch | undefined;
-  /** Tries that were broken off by no fault of their mail. They are taken back. */
+  /**
+   * Mails whose try was broken off through no fault of their own. The next transaction takes that try off their count.
+   */
   #excused: Pending[] = [];
 
   constructor(gateway: Gateway, mailbox: Mailbox) {
@@ -50,7 +54,8 @@ export class MailApplier {
       if (batch.mails.length > 1) this.#ahead = await this.#takeUp(batch.mails);
       await this.#apply(batch);
     } catch (error) {
-      // This batch comes first again, and nothing else may be at work while one of its mails is tried alone.
+      // The failed batch is retried first, a mail at a time, and a crash then must be that mail's alone. So the batch
+      // that was read ahead is dropped, once its reading has ended.
       this.#excused = this.#ahead?.mails ?? [];
       await Promise.allSettled([batch.prepared, this.#ahead?.prepared]);
       this.#ahead = undefined;
@@ -62,7 +67,7 @@ export class MailApplier {
     return now();
   }
 
-  /** After the last step. What was read ahead has done no harm, and need not be tried alone next time. */
+  /** Call it after the last step. Mail that was read ahead did no harm, so its try is taken off the count. */
   async stop(): Promise<void> {
     const excused = idsOf([...this.#excused, ...(this.#ahead?.mails ?? [])]);
     await Promise.allSettled([this.#ahead?.prepared]);
@@ -101,7 +106,7 @@ export class MailApplier {
           return prepare(this.#gateway, this.#mailbox, roster, mail, raw);
         }),
     );
-    // Its failure is met when the batch has its turn.
+    // `#apply` awaits this later and handles its failure. Until then it must not count as an unhandled rejection.
     prepared.catch(() => {});
     return { mails, roster, prepared };
   }
@@ -154,7 +159,7 @@ export class MailApplier {
   }
 }
 
-/** Those at the front that have never been tried and fit in memory together. Any other mail is tried alone. */
+/** The mails at the front that have never been tried and fit in memory together. Any other mail is tried alone. */
 function together(next: Pending[]): Pending[] {
   let bytes = 0;
   const end = next.findIndex((mail) => {

@@ -13,7 +13,7 @@ export type Effect = { fate: Fate; why: string; task?: number | null };
 
 const weight: Fate[] = ["applied", "refused", "noted"];
 
-/** A mail with several commands has the weightiest of their fates, and all of their reasons. */
+/** A mail with several commands gets the first fate in `weight` that any of them has, and the `why` of them all. */
 export function combined(effects: Effect[]): Effect {
   const fate = weight.find((one) => effects.some((effect) => effect.fate === one)) ?? "noted";
   const task = effects.find((effect) => effect.task)?.task;

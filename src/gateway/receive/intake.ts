@@ -1,14 +1,16 @@
+// Where the carriers hand mail in. Each mail is stored whole before anything reads it.
+
 import { createHash } from "node:crypto";
 import { inPieces, writeBlobs } from "../../store/blobs.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Arrival, Intake } from "../ports.ts";
 
-/** Where the carriers hand mail in. It is stored whole before anything reads it. */
 export function createIntake(gateway: Gateway, address: string, reports: Pick<Intake, "swept" | "failing">): Intake {
   const { store, now } = gateway;
   return {
     ...reports,
-    // By the address, so that a respelt host or login is rescanned, and not started at its end as a new mailbox.
+    // The start is kept under the address. If the host or login is respelt, the mailbox is then rescanned from that
+    // start, and not taken for a new one whose mail so far is ignored.
     begin: () =>
       store.transaction(async (tx) => {
         const name = `reading ${address} since`;

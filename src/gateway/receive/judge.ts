@@ -21,10 +21,10 @@ import { understand } from "./understand.ts";
 
 const DNS_RETRY = 15 * units.SECOND;
 
-/** `later`: the mail gets no fate until then. `dropped`: it is a stranger's junk, and none of our business. */
+/** `later`: the mail is put off until that time. `dropped`: it is a stranger's mail in Junk, and is not kept. */
 type Judgement = (Effect & { proven?: true }) | { later: Date; why: string } | "dropped";
 
-/** Null if the mail has no fate to show. */
+/** Judges the mail and stores its fate. Null if it was put off or dropped, and so has none. */
 export async function judge(scene: Scene, mailbox: Mailbox, prepared: Prepared): Promise<Settlement | null> {
   const { tx, roster, now } = scene;
   const { mail, reading } = prepared;
@@ -76,7 +76,7 @@ async function check(
   const fromGateway = reading.headers.some(({ name }) => name === "x-intray-task");
   const canSpeak = !fromGateway && (reading.kind === "message" || reading.kind === "auto_reply");
   const junk = mail.origin === "junk";
-  // Providers do file real bounces as junk, and one that quotes our mail needs no known sender.
+  // Providers do file real bounces as junk, so a bounce that quotes our mail is handled before junk is dropped.
   const bounce = reading.kind === "bounce" && !fromGateway && !overLimit ? await noteBounce(scene, reading) : null;
   if (bounce) return bounce;
   if (junk && !sender) return "dropped";
@@ -127,7 +127,7 @@ function describeNotice({ reading: { kind, delivery } }: Prepared): string {
   return kind === "delay" ? `A delay notice: the server is still trying.${words}` : "A report, such as a read receipt.";
 }
 
-/** The body was not read, so the mail is unproven and none of its words are repeated. */
+/** Tells a member that its mail was too large. The body was not read and so is unproven, and none of it is quoted. */
 async function tellOverLimit(scene: Scene, { reading }: Prepared, sender: Member, limit: string): Promise<void> {
   const { answered } = await findThread(scene, reading, sender);
   const task = await scene.tx.tasks.find(answered?.task ?? null);
@@ -137,7 +137,7 @@ async function tellOverLimit(scene: Scene, { reading }: Prepared, sender: Member
 
 /** Null unless the bounce quotes a mail that we sent. */
 export async function noteBounce(scene: Scene, reading: Reading): Promise<Effect | null> {
-  // The returned mail also has the keys of its thread, and its own is the newest.
+  // A returned mail also holds the keys of earlier mails in its thread. Its own key is the newest.
   const [mail] = await quotedMails(scene, reading);
   if (!mail || !returns(scene, reading, mail)) return null;
   const words = reading.delivery?.words || "The server gave no reason.";
@@ -146,7 +146,10 @@ export async function noteBounce(scene: Scene, reading: Reading): Promise<Effect
   return { fate: "automatic", why: `A bounce of ${queuedId(mail.id)}: ${words}`, task: mail.task };
 }
 
-/** A key alone is not enough, since cards get forwarded: the notice must also name the mail or where it went. */
+/**
+ * Whether the bounce is of this mail. Cards get forwarded, so its key is not enough: the bounce must also name the
+ * mail's Message-ID or its recipient.
+ */
 function returns({ roster }: Scene, { parents, delivery }: Reading, { key, providerId, member }: Queued): boolean {
   const isOurs = (id: string): boolean => id.toLowerCase().includes(key) || id.startsWith(`<${providerId}@`);
   return parents.some(isOurs) || roster.byEmail(delivery?.recipient ?? null)?.id === member;

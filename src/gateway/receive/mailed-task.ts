@@ -1,3 +1,5 @@
+// Makes a task or a subtask from a mail, and answers a reply that is about no task.
+
 import { limits } from "../../limits.ts";
 import { readAddressee, readTopic } from "../../mail/read/commands/addressee.ts";
 import { plusTag } from "../../rfc/address.ts";
@@ -16,12 +18,15 @@ import { answerRefusal, type Effect } from "./effect.ts";
 import type { Message, Order } from "./message.ts";
 import { fromForward, keepWords, noteOf } from "./reply-note.ts";
 
-/** A mail that belongs to no task makes one, unless it replies to our own mail, other than by being sent again. */
+/**
+ * A mail with no task and no command makes a new task, unless it replies to our own mail. The exception is a held mail
+ * that is sent again in reply to its hold notice.
+ */
 export function makesTask(scene: Scene, mailbox: Mailbox, message: Message): boolean {
   const { thread, orders, sender, prepared } = message;
   if (thread.task !== null || orders.length > 0) return false;
   if (!thread.answered) return true;
-  // A person's answer to a hold notice may well be "I did not send that".
+  // A person may answer a hold notice with "I did not send that", so theirs must forward a mail or name a member.
   const sentAgain =
     !isPerson(sender) || prepared.reading.forwarded !== null || namedIn(scene, mailbox, message) !== null;
   return thread.answered.occasion.kind === "hold" && sentAgain;
@@ -34,7 +39,7 @@ export async function mailedTask(scene: Scene, mailbox: Mailbox, message: Messag
   if (!assignee && !isPerson(sender)) return answerRefusal(scene, sender, mustName(scene), null);
 
   const note = noteOf(reading.text, reading);
-  // A mail that is sent again in reply to a hold notice has that notice's subject.
+  // A mail that is sent again in reply to a hold notice has that notice's subject, which is no use as a title.
   const subject = thread.answered ? (reading.forwarded?.subject ?? "") : reading.title;
   const forward = reading.forwarded && fromForward(subject, reading.forwarded);
   const title =
@@ -96,7 +101,8 @@ export async function mailedSubtask(
 export async function strayReply(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
   const { sender, thread, prepared } = message;
   const kind = thread.answered?.occasion.kind;
-  // Answering an agent's "thanks", or any answer to a refusal, would only draw another.
+  // An answer to an agent's "thanks", or to any reply to a refusal, would only draw another reply. So these get none
+  // unless they look like an attempt to add a task.
   const meantWork = prepared.reading.forwarded !== null || namedIn(scene, mailbox, message) !== null;
   if (!meantWork && (!isPerson(sender) || kind === "refusal" || kind === "hold")) {
     return { fate: "noted", why: "It replies to a mail about no task, and has no command." };
@@ -110,9 +116,9 @@ async function receipt(scene: Scene, sender: Member, task: Task, problem?: strin
   return { fate: "applied", why: `It made ${taskId(task.id)}, held by ${task.assignedTo.name}.`, task: task.id };
 }
 
-/** The plus tag, else a name that opens the text. */
+/** The name that the mail is addressed to: the plus tag of our address, or else a name that opens the text. */
 function namedIn({ roster }: Scene, { address }: Mailbox, { prepared: { mail, reading } }: Message): string | null {
-  // Local mode's server writes the envelope's recipient first. Elsewhere that header is not signed.
+  // In local mode our own server writes the first Delivered-To header. Elsewhere it is unsigned, and so is ignored.
   const envelope =
     mail.origin === "local" ? reading.headers.filter(({ name }) => name === "delivered-to").slice(0, 1) : [];
   const recipients = [...reading.to, ...reading.cc, ...envelope.map(({ value }) => value.trim().toLowerCase())];

@@ -1,3 +1,5 @@
+// A member's mail once it is understood: its sender, its thread and its commands.
+
 import type { Command } from "../../mail/read/reading.ts";
 import type { Member } from "../../tasks/member.ts";
 import { queries } from "../../tasks/notice.ts";

@@ -66,7 +66,10 @@ async function followOrders(scene: Scene, mailbox: Mailbox, message: Message): P
   return combined([...effects, ...(await keepLeftovers(scene, message))]);
 }
 
-/** A holder that asks for the history or makes a subtask knows the commands, and will give one when it is ready. */
+/**
+ * Marks the holder as having given a command. One that asks for the history or makes a subtask knows the commands, so
+ * its plain replies need not pass the turn.
+ */
 async function noteCommand({ tx }: Scene, { sender }: Message, id: number | null): Promise<void> {
   const task = await tx.tasks.find(id);
   if (task && is(sender, task.assignedTo)) await tx.tasks.save({ ...task, answered: true });

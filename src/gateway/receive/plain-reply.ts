@@ -22,7 +22,7 @@ import { asNote, fromForward, noteOf } from "./reply-note.ts";
 export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: Message, task: Task): Promise<Effect> {
   const { sender, prepared, plain } = message;
   const { reading, files } = prepared;
-  // With no reading of its words, it had a command that was not meant for this task.
+  // `plain` is missing if the mail had a command that was not meant for this task. Its sender then gets a hint.
   const response = plain?.response ?? "hint";
   const material = reading.forwarded ? [fromForward(reading.title, reading.forwarded).material] : [];
   const note = await asNote(scene, sender, task, noteOf(reading.text, reading), files, material);
@@ -51,7 +51,8 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
   }
   if (response === "claim") {
     const claim = decide(task, sender, { status: "in_progress", note: note.activity.note }, context);
-    // Such words show no knowledge of the commands, so the agent's next reply may still pass the turn.
+    // A claim in plain words does not show that the agent knows the commands, so its next reply may still pass the
+    // turn.
     const everyday = { answered: false, turnsPassed: task.turnsPassed + (isStalled(task) ? 1 : 0) };
     const change = "task" in claim ? { ...claim, task: replied(null, null, { ...claim.task, ...everyday }) } : note;
     const after = await record(scene, change);
@@ -67,7 +68,8 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
     return noted(` The turn passes once ${sender.name} has been quiet.`);
   }
   if (typeof response === "object" && "ask" in response) {
-    // A doer that read "Go for it" would act on it, so the words wait for the decision. Work under way must hear a cancel.
+    // A stopped doer that read "Go for it" would act on it, so the words are held back until the person decides. A doer
+    // that is at work gets them at once, since they may be a cancel.
     const waits = task.status !== "open" && task.status !== "in_progress";
     const stays = { ...note, task: task.replied?.by === sender.id ? replied(null) : note.task };
     const after = await record(scene, waits ? heldBack(stays) : stays);
@@ -96,7 +98,7 @@ async function ask(scene: Scene, message: Message, task: Task, about: Doubt): Pr
   await tell(scene, { to: message.sender, kind: "clarify", about }, task);
 }
 
-/** Tells the sender that nothing has moved. An agent that is sent letters is told nothing, since it would only answer. */
+/** Tells the sender that nothing has moved. An agent with `plain` on is told nothing, since it would only reply. */
 async function hint(scene: Scene, message: Message, task: Task, passedOn = false): Promise<void> {
   const { sender, prepared, thread, plain } = message;
   if (sender.plain === true && !isPerson(sender)) return;
@@ -109,7 +111,7 @@ async function hint(scene: Scene, message: Message, task: Task, passedOn = false
   await tell(scene, { to: sender, kind: "hint", forward, passedOn, reassigns: gist === "reassign" }, task);
 }
 
-/** The hints and short questions that the member has had on this request: since another last moved the task. */
+/** The hints and short questions that the member has been sent since someone else last moved the task. */
 async function corrections({ tx }: Scene, member: Member, task: Task): Promise<Occasion[]> {
   const moves = isWith(task, member) ? await tx.activity.moves(task.id) : [];
   const since = moves.findLast(({ by }) => !is(by, member))?.seq ?? task.lastMoveSeq;

@@ -13,7 +13,7 @@ import type { Signature } from "../ports.ts";
 
 export type Prepared = {
   mail: Pending;
-  /** Of the headers alone, in a mail that is over a limit. */
+  /** If the mail is over a limit, this is a reading of its headers alone. */
   reading: Reading;
   overLimit?: string;
   signature: Signature;
@@ -22,7 +22,7 @@ export type Prepared = {
   files: FileRef[];
 };
 
-/** By its sender's clock, in milliseconds. */
+/** When the mail was written, by its sender's clock, in milliseconds. */
 export function writtenAt({ reading, mail }: Prepared): number {
   return (reading.date ?? mail.arrivedAt).getTime();
 }
@@ -46,7 +46,7 @@ export async function prepare(
   const unsigned: Signature = { result: "fail", why: "none was found" };
   const known = { mail, reading, dmarcFailed: verdict === "dmarc_fail", signature: unsigned, files: [] };
   if ("overLimit" in whole) return { ...known, overLimit: whole.overLimit };
-  // A stranger's mail costs no DNS query and no second copy of its files.
+  // A stranger's mail is not obeyed, so it is not worth a DNS query or a second copy of its files.
   if (!from || !roster.byEmail(from) || (kind !== "message" && kind !== "auto_reply")) return known;
 
   const checkDkim = verdict !== "pass" && !mail.vouchedBy && headers.some(({ name }) => name === "dkim-signature");

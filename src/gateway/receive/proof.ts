@@ -19,7 +19,7 @@ import type { Prepared } from "./prepare.ts";
 /** `spends` is the hold notice whose key was used up. `lacks` says why the mail is not proven. */
 export type Proof = { spends?: Queued } | { lacks: string };
 
-/** `repeats`: this mail was proven before, so a hold notice's key may have been spent on it. */
+/** `repeats` says that this mail is a copy of one proven before, which may have spent the hold notice's key already. */
 export async function prove(scene: Scene, mailbox: Mailbox, message: Message, repeats: boolean): Promise<Proof> {
   const { prepared, thread } = message;
   const unsigned = whyUnsigned(prepared, mailbox);
@@ -35,7 +35,7 @@ export async function prove(scene: Scene, mailbox: Mailbox, message: Message, re
 function whyUnsigned({ mail, reading, signature }: Prepared, { address }: Mailbox): string | null {
   if (mail.origin === "local" || mail.vouchedBy) return null;
   if (signature.result !== "pass") return `it has no valid signature (${signature.why})`;
-  // A member's signed mail to someone else, or from long ago, could be sent on to us by anyone.
+  // Anyone who has a member's signed mail could send it on to us, so it must be addressed to us and be recent.
   if (![...reading.to, ...reading.cc].some((recipient) => reaches(recipient, address))) {
     return "it is signed, but this gateway is not in its To or Cc";
   }
@@ -49,7 +49,10 @@ function isAbout(mail: Queued, id: number): boolean {
   return mail.task === id || Boolean(misplacedIn(mail)?.tasks.some((choice) => choice.id === id));
 }
 
-/** A key proves its member for its own task, and for the queries that are about no task. */
+/**
+ * Why the mail's keys do not prove it, or null if they do. A key proves its member only for its own task, and for
+ * queries that are about no task.
+ */
 async function whatKeysLack({ tx }: Scene, { sender, thread, orders }: Message): Promise<string | null> {
   if (thread.keyed.length === 0) return "it has no key that was issued to its sender";
   const tasks = orders.length > 0 ? orders.map(({ task }) => task) : [thread.task];
@@ -71,7 +74,7 @@ export async function hold(scene: Scene, message: Message, why: string): Promise
   if (prepared.reading.kind === "auto_reply")
     return { fate: "automatic", why: "An automatic reply that is not proven." };
   if (prepared.mail.origin === "junk") return { fate: "held", why: `It was in Junk and is not proven: ${why}.` };
-  // An agent would confirm anything, and would obey what it read, so it is shown nothing that the sender chose.
+  // The held mail may be forged. An agent would obey what it read and confirm anything, so it is shown none of it.
   const told = isPerson(sender) ? { why, shown: whatWouldApply(message) } : {};
   await tell(scene, { to: sender, kind: "hold", mail: prepared.mail.id, ...told }, null);
   return { fate: "held", why: `It is not proven: ${why}.` };
@@ -112,7 +115,10 @@ export async function confirm({ tx }: Scene, { sender, thread }: Message): Promi
   return { fate: "applied", why: `It confirms ${receivedId(held.id)}.` };
 }
 
-/** The notice's key has proved its one mail. An owner must see that before releasing the first one as well. */
+/**
+ * Uses up the notice's key, which proves one mail only. The held mail gets a warning, since releasing it as well may
+ * apply it twice.
+ */
 export async function spendNotice({ tx }: Scene, { id, occasion }: Queued, provedMail: number): Promise<void> {
   await tx.outbox.update(id, { spent: true });
   const held = await tx.inbox.find(occasion.kind === "hold" ? occasion.mail : null);

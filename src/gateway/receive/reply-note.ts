@@ -17,7 +17,7 @@ import { contextOf, type Scene } from "../scene.ts";
 import type { Effect } from "./effect.ts";
 import type { Message } from "./message.ts";
 
-/** Gives the task itself if there is nothing to keep. */
+/** Adds the words and files to the task as a note. Gives the task unchanged if there are none. */
 export async function keepWords(
   scene: Scene,
   author: Member,
@@ -29,7 +29,7 @@ export async function keepWords(
   return change ? record(scene, change) : task;
 }
 
-/** Null if there is nothing to keep. */
+/** The change that would add these words as a note, not yet recorded. Null if there is nothing to keep. */
 export async function asNote(
   scene: Scene,
   author: Member,
@@ -52,9 +52,10 @@ export async function keepAutomatic(scene: Scene, { prepared, sender, thread }: 
   return { fate: "automatic", why: "An automatic reply with no command.", task: task?.id };
 }
 
-// A mail's text and forwarded message, made fit to store on a task.
-
-/** Cut to the limit, and never empty where the mail has a file that may hold the sender's words. */
+/**
+ * The text, cleaned and cut to the limit. It names any file that could not be read, since that may hold the sender's
+ * words.
+ */
 export function noteOf(text: string, { files }: Reading): string {
   const unreadable = files.filter((file) => file.unreadable).map(({ name }) => cut(oneLine(name), limits.titleLength));
   const remark = unreadable.length > 0 ? `(Kept as a file, but could not be read: ${unreadable.join(", ")})` : "";
@@ -63,7 +64,10 @@ export function noteOf(text: string, { files }: Reading): string {
   return cut([words, clean(remark)].filter(Boolean).join("\n"), limits.noteLength);
 }
 
-/** The title and the material are masked together, since a code in the subject is often explained only in the body. */
+/**
+ * Makes a forwarded mail into a title and material. One-time codes are masked in both together, since a code in the
+ * subject is often explained only in the body.
+ */
 export function fromForward(
   title: string,
   { from, date, subject, text }: Forwarded,

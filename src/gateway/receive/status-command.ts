@@ -1,3 +1,5 @@
+// Applies the status commands in a mail, such as `done`, unless they disagree or answer a card that is out of date.
+
 import { limits } from "../../limits.ts";
 import { moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import { answers, type Offer } from "../../tasks/answers.ts";
@@ -47,7 +49,7 @@ export async function giveCommands(
   if (outcome !== "note" && !isRefused(outcome)) {
     return { fate: "applied", why: `${standing(outcome)}.`, task: task.id };
   }
-  // The command word is kept with the words, which may make no sense without it.
+  // The command changed nothing, so the text becomes a note. It keeps the command word, or it may make no sense.
   const alone = message.orders.length === orders.length && reading.json.length === 0;
   const said = alone ? noteOf(reading.text, reading) : note;
   if (outcome === "note") {
@@ -62,14 +64,14 @@ export async function giveCommands(
   return answerRefusal(scene, sender, withSameLine(outcome, deciding), noted);
 }
 
-/** Where the turn goes if an agent does not mend a command that lacked its note, or gave two results at once. */
+/** Where the turn goes if an agent never corrects a command that lacked its note or was ambiguous. */
 function passAfterRefusal({ refused: { code } }: Refused, orders: Order[]): Pass | null {
   if (code !== "ambiguous" && code !== "note_required") return null;
   if (orders.some(({ name }) => name === "blocked" || name === "decline" || name === "ask")) return "question";
   return orders.some(({ name }) => name === "done" || name === "review") ? "answered" : null;
 }
 
-/** An agent whose command was refused has still replied, so it is not sent the order again or called silent. */
+/** Records that an agent replied although its command was refused, so that it is not reminded or called silent. */
 async function keepRefused(
   scene: Scene,
   { passTurnAfter }: Mailbox,
@@ -116,7 +118,7 @@ function notesOf({ prepared: { reading } }: Message, orders: Order[]): string {
 function agreed(task: Task, orders: Order[], { sender }: Message, overtaken: boolean): Meaning | Refused {
   const meanings = orders.map(({ name, member, json }): Meaning | Refused => {
     if (isStatusWord(name)) return meaningOf(name, { task, sender, member, overtaken });
-    // The note is taken apart from the rest, so that a long one is cut as in any mail and not refused.
+    // The note is left out of the validation, so that a long one is cut as in any mail and not refused.
     const input = validate(jsonPartInput, { ...(json as object), note: undefined });
     return isRefused(input) || input.status || input.report ? input : "note";
   });
@@ -154,7 +156,7 @@ function staleness(
   { sender, thread, prepared }: Message,
   orders: Order[],
 ): Refused | null {
-  // The key in the command's own line says which card it answers. Agents do answer under another mail's headers.
+  // Agents do reply under another mail's headers, so a key in the command's own line decides which card it answers.
   const cards = thread.known.filter((mail) => mail.task === task.id);
   const card = cards.find(({ key }) => orders.some((order) => order.key === key)) ?? cards[0];
   const seen: Seen = card ? { seq: card.seq ?? 0 } : { date: new Date(writtenAt(prepared)) };
@@ -169,7 +171,7 @@ function staleness(
       `This answers an older mail than the request that is now open on ${id}. Read the request, then answer it.`,
     );
   }
-  // A free task is anyone's, but not by an answer to the card that was withdrawn.
+  // Anyone may take a free task, but a member that it was taken from must not get it back by answering its old card.
   if (isFree(task) && !is(sender, task.askedBy) && takenSince(activity, sender, seen)) {
     return refuse(
       "stale",
@@ -183,7 +185,7 @@ function staleness(
   );
 }
 
-/** Where only the note or a name was wrong, the line to send is the same one. */
+/** Where only the note or a name was wrong, the refusal offers the same command again. */
 function withSameLine({ refused }: Refused, [order]: Order[]): Refused {
   const fixable = refused.code === "note_required" || refused.code === "unknown_member";
   const offer = order?.name === "review" && order.member ? "review_by" : order?.name;

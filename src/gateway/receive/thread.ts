@@ -1,3 +1,5 @@
+// Finds which of our mails a received mail answers, and which task it is about.
+
 import { limits } from "../../limits.ts";
 import { readAddressee } from "../../mail/read/commands/addressee.ts";
 import type { Reading } from "../../mail/read/reading.ts";
@@ -9,15 +11,15 @@ import type { Scene } from "../scene.ts";
 export type Thread = {
   /** The mails to this sender whose keys the reply has, newest first. Only these can prove it. */
   keyed: Queued[];
-  /** Those, and the ones that it names by a provider's id. */
+  /** The `keyed` mails, and those that the reply names by a Message-ID that the provider gave them. */
   known: Queued[];
-  /** The newest of them. */
+  /** The newest of the `known` mails. */
   answered: Queued | undefined;
-  /** The task of whatever in the mail names none. It may not exist. */
+  /** The task for any command or text that does not name its own. No such task need exist. */
   task: number | null;
-  /** It is known only by a member's mail that this one replies to, as in a reply-all. */
+  /** The task is known only from another member's mail that this one replies to, as in a reply-all. */
   amongMembers: boolean;
-  /** It answers our question which task a reply was for, and names one. */
+  /** Our "Which task?" mail, if this mail answers it by naming one. */
   settles?: Queued;
 };
 
@@ -27,13 +29,13 @@ export async function quotedMails({ tx }: Scene, reading: Reading): Promise<Queu
   return tx.outbox.issued(reading.keys.slice(0, limits.cluesPerMail), localParts);
 }
 
-/** Which task: the newest key, else a known Message-ID, else the subject. */
+/** The task is that of the newest key, or else of a known Message-ID, or else of the tag in the subject. */
 export async function findThread(scene: Scene, reading: Reading, sender: Member): Promise<Thread> {
   const quoted = await quotedMails(scene, reading);
   const known = quoted.filter(({ member }) => member === sender.id);
   const keyed = known.filter(({ key }) => reading.keys.includes(key));
   const ours = [...keyed, ...known, ...quoted].find((mail) => mail.task !== null)?.task;
-  // A further forward from the same thread that names a member is more work, not a remark on the first.
+  // A forward that names a member is a new task, even if an earlier forward from the same thread made one already.
   const handsOver = reading.forwarded && readAddressee(reading.text.slice(0, limits.noteLength), scene.roster.names);
   const theirs = ours || handsOver ? undefined : await taskOfParent(scene, reading);
   const tagged = ours ? null : await taskInSubject(scene, reading);

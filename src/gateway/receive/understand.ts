@@ -51,7 +51,7 @@ const aboutNoTask: Order["name"][] = ["list", "who", "help", "recall", "confirm"
 
 async function readOrders(scene: Scene, reading: Reading, thread: Thread, sender: Member): Promise<Order[]> {
   if (reading.kind !== "message" || reading.forwarded) return [];
-  // An id too long to be one is a task that does not exist, and must not fall back on the thread's.
+  // An id too long to be valid becomes task 0, which never exists, so that it cannot fall back on the thread's task.
   const taskOf = (id: string | undefined): number | null => (id === undefined ? thread.task : (parseTaskId(id) ?? 0));
   const fresh = thread.task === null && !thread.answered;
   const orders = reading.json.map((json): Order => {
@@ -95,7 +95,7 @@ async function isAside({ tx }: Scene, { name, task: id }: Order, thread: Thread,
   return !isFree(task) && !is(sender, task.assignedTo) && !is(sender, task.doer);
 }
 
-/** It has no command, or one that names no task and may be no more than an everyday word. */
+/** Whether the mail may be a plain reply: it has no command, or just one that may be an everyday word. */
 function mayBePlain({ prepared: { reading, files }, sender, orders }: Message): boolean {
   // Some agents mark every mail as automatic. Only an owner can know that, and says so with `plain`.
   if (reading.kind === "auto_reply") return sender.plain === true && showsWork(reading.text, files.length > 0);
@@ -122,7 +122,8 @@ function isEverydayWord({ name, note }: Order, message: Message, task: Task, gis
     if (isDecided) return goesOnToHedge(text);
   }
   if (!passes || awaitsApproval(task) || name === "cancel" || name === "close") return false;
-  // "Shall I pay?" opens no approval, so "Approved" answers it like any other word. So does "Done" a request.
+  // A question such as "Shall I pay?" opens no approval, so "Approved" is just an answer to it. The same goes for
+  // "Done" in answer to a question that asks for something to be done.
   if (task.status === "blocked") return isVerdict || (name === "done" && task.reason === "question");
   if ("person" in gist) return false;
   if (isDecided) return name !== "take" && goesOnToDoubt(text, true);
@@ -162,7 +163,7 @@ async function gistOf(
   return { gist: { person: readPersonGist(reading, hasFiles, setting) }, followsQuestion };
 }
 
-/** These show a review or a request in full. A note may ask something else, and a `yes` to it decides nothing. */
+/** These mails show a review or a request in full. A note may ask something else, so a `yes` to one decides nothing. */
 const showsRequest: NoticeKind[] = ["card", "edit", "history", "hint", "clarify", "refusal", "unreachable"];
 
 async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<Reply["saw"]> {
@@ -180,7 +181,7 @@ async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<
   // RFC 5322 §3.3: a Date has whole seconds.
   if (!answered || seq === undefined) return date.getTime() + 1000 > task.movedAt.getTime() ? "since" : "before";
   const line = await tx.activity.find(seq);
-  // An answer to a request that has been replaced counts as one here, so that it is refused as stale.
+  // An answer to an approval request that has since been replaced is let through here, to be refused later as stale.
   if (awaitsApproval(task) ? line?.reason !== "approval" : seq < task.lastMoveSeq) return "before";
   if (showsRequest.includes(answered.occasion.kind) || !isReturned(task)) return "card";
   // More from the doer, such as the result's file, is part of what is under review.
@@ -188,7 +189,10 @@ async function whatWasSeen(scene: Scene, message: Message, task: Task): Promise<
   return addsToResult ? "card" : "since";
 }
 
-/** The words that drew our short question go along with the decision. A lone "yes" adds nothing to them. */
+/**
+ * Makes a person's clear word into a command. Its note includes their earlier words, which were held back while we
+ * asked what they meant. A lone "yes" adds nothing to those.
+ */
 async function asOrder({ tx }: Scene, { prepared, sender }: Message, task: Task, name: Order["name"]): Promise<Order> {
   const first = wordsHeldBack(await tx.activity.of(task.id, task.lastMoveSeq), sender, task.lastMoveSeq).map(
     ({ note }) => note,

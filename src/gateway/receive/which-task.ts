@@ -33,7 +33,7 @@ export async function askWhichTask(scene: Scene, message: Message): Promise<Effe
 
   const ids = tasks.map(({ id }) => taskId(id)).join(" or ");
   const text = noteOf(prepared.reading.text, prepared.reading);
-  // One of them has been answered, so neither is sent again as an order, or lapses as if nothing had been said.
+  // The sender has answered one of these tasks, so none may get a reminder or lapse as if it had been silent.
   const replied = { by: sender.id, pass: "answered", writtenAt: writtenAt(prepared) } as const;
   for (const task of tasks.filter((one) => isWith(one, sender))) {
     const heard = task.passAt ? task : withReply(task, replied, null);
@@ -56,13 +56,16 @@ export async function askWhichTask(scene: Scene, message: Message): Promise<Effe
 }
 
 function mayMove({ orders, plain, sender, thread }: Message): boolean {
-  // An agent that could not say which will not say it the next time either.
+  // An agent that failed to name a task when it was asked would fail again, so it is asked only once.
   if (thread.task === null && misplacedIn(thread.answered) && !isPerson(sender)) return false;
   if (orders.length > 0) return orders.some(changesStatus) && !orders.some(({ named }) => named);
   return plain !== undefined && plain.response !== "automatic" && plain.response !== "silence";
 }
 
-/** The thread's task first. An id in the text counts only if the sender holds it, since replies do mention other work. */
+/**
+ * The tasks that the reply may be about, the thread's first. Replies do mention other work, so an id in the text counts
+ * only if the sender holds that task.
+ */
 async function candidates(scene: Scene, message: Message): Promise<Task[]> {
   const { tx } = scene;
   const { prepared, sender, thread } = message;
@@ -78,7 +81,7 @@ async function candidates(scene: Scene, message: Message): Promise<Task[]> {
   ])) {
     const task = await tx.tasks.find(id);
     if (!task) continue;
-    // A runtime mixes up only the mails that it was sent, whether or not their tasks are still its own.
+    // An agent's runtime may reuse the subject of any mail that it was sent, even for a task that it no longer holds.
     const wasMailed = async (): Promise<boolean> =>
       id === tagIn(subject) && (await tx.outbox.count({ member: sender.id, task: id, states: ["sent"] })) > 0;
     if (id === thread.task || id === before || (holds(task) && !task.cardWaits) || (await wasMailed()))
@@ -87,17 +90,20 @@ async function candidates(scene: Scene, message: Message): Promise<Task[]> {
   return found.some(holds) ? found : [];
 }
 
-/** Some agents send a result's file in a mail of its own, under their newest card. It follows the words that it is for. */
+/**
+ * The task of the agent's last mail, if this one is only a file. Some agents send a result's file in a mail of its own,
+ * under their newest card.
+ */
 async function taskOfFile({ tx }: Scene, { prepared, sender, plain }: Message): Promise<number | null> {
   if (!plain || !("agent" in plain.gist) || plain.gist.agent !== "file") return null;
   return tx.inbox.lastTaskOf(sender.id, new Date(prepared.mail.arrivedAt.getTime() - limits.fileFollowsWithin));
 }
 
-/** If the mail answers that question with one of the tasks, it stands for the reply that drew the question. */
+/** If the mail answers our "Which task?" by naming one, it is read as the reply that was in doubt, now on that task. */
 export function withChosenTask(prepared: Prepared, found: Thread): { prepared: Prepared; thread: Thread } {
   const { answered } = found;
   const { reading } = prepared;
-  // Its References lead to the reply that was in doubt, and so say nothing of the task.
+  // An answer's References lead back to the reply that was in doubt, so they do not show which task is meant.
   const thread = misplacedIn(answered) && found.amongMembers ? { ...found, task: null, amongMembers: false } : found;
   const misplaced = answered?.spent ? undefined : misplacedIn(answered);
   if (!answered || !misplaced || reading.kind !== "message") return { prepared, thread };

@@ -45,7 +45,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
   const ancestors = await tx.tasks.ancestors(task);
   const change = await changeOf(scene, mail, task, to);
   const isCard = wholeCards.includes(occasion.kind);
-  // A task's first card has no talk to carry, and most cards are that.
+  // Most cards are a task's first, which has no earlier conversation, so the activity is read only when it is needed.
   const activity = (isCard && task.seq !== firstSeq(change)) || change?.turnOf ? await tx.activity.of(task.id) : [];
   const said = wordsOfPass(activity, change);
   const card: Partial<Sheet> = isCard
@@ -110,7 +110,7 @@ function firstSeq(change: StoredActivity | undefined): number | undefined {
 async function besideCard(scene: Scene, task: Task, ancestors: Task[], to: Member): Promise<Partial<Sheet>> {
   const { tx, roster } = scene;
   const related = [...ancestors, ...(await tx.tasks.subtasks(task))];
-  // The notebook must not be a way round `takesWorkFrom`.
+  // A card must not bring words from a member whom its reader takes no work from, so those entries are left out.
   const authors = to.takesWorkFrom
     ? roster.connected.filter((member) => takesWorkFrom(to, member)).map(({ id }) => id)
     : undefined;
@@ -169,7 +169,7 @@ async function aboutNoTask({ tx, now }: Scene, { occasion }: Queued, to: Member)
   return { tasks, more: found.length > tasks.length };
 }
 
-/** A card carries the task's files, newest first and less the member's own. Other mail carries its change's. */
+/** A card carries the task's files, newest first, except the member's own. Other mail carries those of its change. */
 async function filesFor(
   { tx }: Scene,
   { occasion: { kind } }: Queued,

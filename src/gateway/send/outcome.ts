@@ -12,13 +12,13 @@ export function storedWords(words: string): string {
   return cut(oneLine(clean(words)), limits.headerLength);
 }
 
-/** The holder's time starts once its card has gone, or is known never to go. */
+/** Starts the holder's time if this mail is its current card. Call it once the mail is sent, or will never be. */
 export async function startClock({ tx, now }: Scene, mail: Queued): Promise<void> {
   const task = await tx.tasks.find(mail.task);
   if (task && !task.clockAt && isCurrentCard(mail, task)) await tx.tasks.save({ ...task, clockAt: now });
 }
 
-/** If it was the holder's current card, the task moves as after a lapse. */
+/** Marks a mail as failed or bounced. If it was the holder's current card, the task moves as after a lapse. */
 export async function giveUp(scene: Scene, mail: Queued, state: "failed" | "bounced", said: string): Promise<void> {
   const words = storedWords(said);
   await scene.tx.outbox.update(mail.id, { state, why: words });

@@ -7,7 +7,7 @@ const FACT = "recent sends";
 /** Sends are counted in slots, so that the record stays small at any rate. A mail waits at most one slot too long. */
 const SLOTS = 100;
 
-/** How many mails went in the slot that ends at each time. */
+/** The number of mails sent in each slot, by the time at which the slot ends. */
 type Sends = Map<number, number>;
 
 /** How many mails may go now. */

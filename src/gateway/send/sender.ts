@@ -17,7 +17,10 @@ import { lease, whileLeased } from "./lease.ts";
 import { giveUp, startClock, storedWords } from "./outcome.ts";
 import { countSends, room, whenRoom } from "./pace.ts";
 
-/** Soon enough that mail flows shortly after the server is back, and rare enough not to get the account locked. */
+/**
+ * The longest pause after the mail server fails. It is short enough that mail flows soon after the server is back, and
+ * long enough that failed logins do not get the account locked.
+ */
 const LONGEST_PAUSE = 30 * units.SECOND;
 
 /** Works through the queue, and backs off as a whole while the server takes nothing. */
@@ -40,7 +43,7 @@ export class Sender {
   async step(): Promise<Date | null> {
     if (this.#gateway.now() < this.#pausedUntil) return this.#pausedUntil;
     const { transport } = this.#post;
-    // One login finds out whether the server is back. If not, the mail fails with the same words, unsent.
+    // After a failure, one login tests the server. If that fails too, each due mail gets its error without being sent.
     const failure = this.#health.smtp === "ok" ? null : await transport.check();
     const down: Failure | null = failure && { ...failure, failed: "server" };
     const post = down ? { ...this.#post, transport: { ...transport, send: async () => down } } : this.#post;
@@ -61,13 +64,15 @@ export class Sender {
   }
 }
 
-/** A few for each connection of the pool, so that none waits long enough to become untrue. */
+/** A few mails for each connection of the pool. In a larger batch, a mail could go out of date while it waits. */
 const BATCH = 12;
 
 /** How long a sent mail waits for the rest of its batch, to share their commit. A crash in that time repeats it. */
 const SHARED_COMMIT = 100;
 
-/** Where the server is at fault the whole queue backs off, so the mail itself need hardly wait. */
+/**
+ * The longest wait before one mail is retried. If the server is at fault the whole queue pauses, so it can be short.
+ */
 const LONGEST_WAIT = { server: units.SECOND, later: 30 * units.MINUTE };
 
 export type SendResult = {
@@ -91,7 +96,8 @@ export async function sendMail(gateway: Gateway, post: Post, accepted: Acceptanc
   const results = await deliverAll(gateway, post, accepted, batch);
   const down = results.filter((result): result is Failure => "failed" in result && result.failed === "server");
   if (post.rate && batch.length > 0) {
-    // The provider counts a mail when it gets it, and one that never reached it not at all.
+    // The provider counts a mail when it receives it. So move the count to now, and drop the mails that never reached
+    // it.
     await store.transaction(async (tx) => {
       await countSends(tx, post.rate, takenAt, -batch.length);
       await countSends(tx, post.rate, now(), batch.length - down.length);
@@ -141,7 +147,7 @@ async function deliverAll(
   batch: Gathered[],
 ): Promise<(Accepted | Failure)[]> {
   const sends = batch.map(async (gathered, place) => {
-    // One is written in each turn of the event loop, so that the first are on their way meanwhile.
+    // Each mail is written in a turn of the event loop of its own, so the first are on their way while the rest wait.
     for (let turn = 0; turn < place; turn++) await setImmediate();
     return deliver(gateway, post, accepted, gathered);
   });
@@ -188,7 +194,7 @@ async function deliver(
 
 async function noteFailure(scene: Scene, mail: Queued, { failed, words }: Failure, hadFiles: boolean): Promise<void> {
   const { tx, now } = scene;
-  // Meanwhile it may have been discarded, or sent by a server that took over our lease.
+  // While we tried to send it, the mail may have been discarded, or sent by a server that took over our lease.
   if ((await tx.outbox.find(mail.id))?.state !== "queued") return;
   const tried = { tries: mail.tries + 1, why: storedWords(words) };
   // Servers refuse mail for its size or for a type of file, and a card with links may still get through.
@@ -201,8 +207,8 @@ async function noteFailure(scene: Scene, mail: Queued, { failed, words }: Failur
 type Acceptance = { mail: Queued; copy: Queued["copy"]; providerId: string | undefined };
 
 /**
- * Mail that the server has taken and the database still calls queued. Several share a commit. If that fails they wait
- * here, so that a full disk does not have the same cards sent again and again.
+ * Mail that the server has accepted but that is not yet marked as sent. Several are marked in one commit. If that fails
+ * they wait here, so that a full disk does not cause the same cards to be sent again and again.
  */
 export class Acceptances {
   readonly #gateway: Gateway;
@@ -230,7 +236,7 @@ export class Acceptances {
       });
     } catch (error) {
       if (error instanceof StoreUnavailable) this.#waiting.push(...taken);
-      // One that cannot be recorded must not have the others sent again.
+      // One bad mail fails the whole commit, so mark each on its own. Otherwise the others would be sent again.
       else if (taken.length > 1) return void (await everyOne(taken.map((one) => this.#record([one]))));
       throw error;
     }

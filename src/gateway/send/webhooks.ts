@@ -1,3 +1,5 @@
+// Works through the queue of webhook calls.
+
 import { backoff, units } from "../../limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { stillTrue } from "../../tasks/rules/who-is-told.ts";
@@ -9,7 +11,7 @@ import { hashToken } from "../secrets.ts";
 import { lease, whileLeased } from "./lease.ts";
 import { storedWords } from "./outcome.ts";
 
-/** A receiver that is back hears of its work within this time. */
+/** The longest wait between tries, so a webhook that is back up hears of its work within this time. */
 const LONGEST_WAIT = 5 * units.MINUTE;
 
 /** Calls members' webhooks from the queue. Each member has one call under way, so a slow one delays only itself. */
@@ -63,7 +65,7 @@ export class WebhookSender {
     return this.idle();
   }
 
-  // Where the database could not record a call, the same one is still due, and must not be repeated at full speed.
+  // Lets the member's next call start. A call that could not be recorded is still due, so `pause` slows its repeats.
   #free(member: number, pause: number): void {
     const free = (): void => {
       this.#calls.delete(member);

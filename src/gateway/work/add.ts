@@ -1,3 +1,5 @@
+// Adding a task, from any door or from a mail.
+
 import { gaps } from "../../tasks/brief.ts";
 import { briefing } from "../../tasks/labelled/briefing.ts";
 import type { Member } from "../../tasks/member.ts";
@@ -31,7 +33,8 @@ export async function makeTask(
 ): Promise<Task | Refused> {
   const { roster, now } = scene;
   const { note, brief, to } = briefing(input.note ?? "", input.brief ?? {}, {}, now);
-  // "To: whoever is free" is only text, but one word is a name, and a misspelt one must not make a free task.
+  // "To: whoever is free" is only text. A single word is taken for a name, so that a misspelt name is refused and does
+  // not make a free task.
   const name = input.assignTo || /^@?([\w-]+)$/.exec(to ?? "")?.[1];
   const assignTo = name ? roster.named(name, asker) : null;
   if (isRefused(assignTo)) return assignTo;

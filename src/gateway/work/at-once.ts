@@ -27,7 +27,7 @@ export async function releaseCards(scene: Scene, member: Member): Promise<void> 
   }
 }
 
-/** A member that checks for its work gets no cards, so none can wait. */
+/** How many more cards the member may get. One with no address or webhook gets no cards, so it has no limit. */
 async function room({ tx }: Scene, member: Member, besides?: Task): Promise<number> {
   if (member.atOnce === null || !canBeWoken(member)) return Infinity;
   return member.atOnce - (await tx.search.cardsOut(member, besides?.id));

@@ -42,7 +42,7 @@ export function changeTask(
   });
 }
 
-/** Records a decision. Repeating a change is no error and sends nothing, but new words with it are a note like any other. */
+/** Records a decision. Asking for what already holds is no error, and any new words with it are kept as a note. */
 export async function carryOut(scene: Scene, actor: Member, decision: Decision, words: Words): Promise<Task | Refused> {
   if (isRefused(decision)) return decision;
   if (!("unchanged" in decision)) return record(scene, decision);
@@ -134,8 +134,9 @@ export async function giveVerdict(
 }
 
 /**
- * Takes words that need not name a status. With none they hand back what came back to their author, and are a note
- * otherwise. `objection` is the door's own, and is asked in the transaction, so the task cannot move in between.
+ * Takes a reply that need not name a status. With none, it hands the task back to its doer if the task is waiting on
+ * the author, and is a note otherwise. `objection` is the door's own check. It runs in the transaction, so the task
+ * cannot move in between.
  */
 export function replyToTask(
   gateway: Gateway,
@@ -149,7 +150,7 @@ export function replyToTask(
     if (isRefused(files)) return files;
     if (input.status || input.reason || input.report) return moveTask(scene, author, task, input, files);
     if (cameBackTo(task, author)) return moveTask(scene, author, task, { ...input, status: "in_progress" }, files);
-    // A name with no status is refused there, and would be dropped by a note.
+    // A note would silently drop `assignTo`, so with a name the request goes to `moveTask`, which asks for a status.
     return input.assignTo ? moveTask(scene, author, task, input, files) : keepNote(scene, author, task, input, files);
   });
 }

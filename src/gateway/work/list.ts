@@ -36,7 +36,9 @@ export async function listTasks(
   return "head" in found ? { tasks: [], cursor: writeCursor(cursorAt(found.head)) } : found;
 }
 
-/** Undefined unless the shared query is enough to tell. */
+/**
+ * Confirms from the read that waiting checks share that there is still no work. Undefined if a full check is needed.
+ */
 async function stillNoWork({ store }: Gateway, { head: after, filter }: NoWork): Promise<NoWork | undefined> {
   const { viewer, assignedTo, handedBy } = filter;
   const member = assignedTo ?? handedBy;
@@ -73,7 +75,7 @@ async function onePage(scene: Scene, viewer: Member, query: TaskQueryInput): Pro
 
 async function listed({ tx }: Scene, task: Task, viewer: Member, { start, whole }: Cursor): Promise<ListedTaskView> {
   const recent = await tx.activity.of(task.id, whole ? Math.min(start, task.lastMoveSeq - 1) : start);
-  // The note that a task was made with is in the task itself. A checkpoint is a note to oneself.
+  // The task's first note is in the task itself. The viewer's own lines are news only if it left them for itself.
   const notes = recent
     .filter(
       (line) =>
@@ -89,7 +91,7 @@ export type HandoffQuery = Omit<HandoffFilter, "from" | "to"> & { to: string; be
 /** `next` is the `before` of the next page, if there is one. */
 export type HandoffPage = { tasks: TaskView[]; total: number; next?: number };
 
-/** What the caller asked for or handed on and `to` has held, the latest change first. */
+/** The tasks that the caller asked for or handed on, and that `to` has held, the latest change first. */
 export function listHandoffs(gateway: Gateway, caller: Caller, query: HandoffQuery): Promise<HandoffPage | Refused> {
   return readAsMember(gateway, caller, async (scene, from) => {
     const to = scene.roster.named(query.to, from);
@@ -114,7 +116,7 @@ export type Overview = {
   moreWaiting: boolean;
   groups: Group[];
   members: Member[];
-  /** The newest task, if the list has at most one: someone is trying Intray out. Null once it has more. */
+  /** Set while the list has at most one task, which means that someone is trying Intray out. */
   first: { task?: Task } | null;
   /** How many mails wait for an owner. 0 for anyone else. */
   stuckMail: number;

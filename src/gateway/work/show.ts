@@ -37,7 +37,7 @@ export async function inFull({ tx }: Scene, task: Task | Refused): Promise<TaskV
   };
 }
 
-/** Said of a mail that the quota or INTRAY_KEEP_MAIL has let go. */
+/** The end of a sentence about a mail that was pruned, because of the quota or INTRAY_KEEP_MAIL. */
 export const PRUNED = "is no longer kept: it was pruned for its age or to save space. The mailbox may still have it.";
 
 export async function showSource(gateway: Gateway, caller: Caller, id: string): Promise<SourceView | Refused> {
@@ -134,7 +134,7 @@ export function watchTask(
     readAsMember(gateway, caller, async (scene) => {
       const task = await findTask(scene, known.id);
       if (isRefused(task)) return task;
-      // A change to any task wakes every watcher, so most looks must cost one row.
+      // A change to any task wakes every watcher, so stop after this one row if the task itself has not changed.
       if (task.seq === lastSeq) return null;
       lastSeq = task.seq;
       const view = await inFull(scene, task);

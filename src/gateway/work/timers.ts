@@ -1,3 +1,5 @@
+// Acts on the timers that have run out: passes turns, reminds, lapses, and sends due notices and digests.
+
 import { units } from "../../limits.ts";
 import { canBeWoken, isAgent, isPerson, type Member } from "../../tasks/member.ts";
 import { passTurn, turnStays, wordsHeldBack } from "../../tasks/plain/pass-turn.ts";
@@ -14,8 +16,8 @@ import { contextOf, type Scene, sceneOf } from "../scene.ts";
 const BATCH = 50;
 
 /**
- * Acts on the timers that had run out when a sweep began, at `sweptAt`. It does nothing, and says so, while mail is
- * still to be applied: a reply that was waiting in the mailbox always counts first.
+ * Acts on the timers that had run out when a sweep began, at `sweptAt`. A reply that was waiting in the mailbox must
+ * count first, so it stops and returns false while any mail is still to be applied.
  */
 export async function checkTimers({ store, now }: Gateway, patience: Patience, sweptAt: Date): Promise<boolean> {
   const step = <Result>(work: (scene: Scene) => Promise<Result>): Promise<Result | null> =>
@@ -41,7 +43,7 @@ export async function checkTimers({ store, now }: Gateway, patience: Patience, s
   return (await step(sendDigests)) !== null;
 }
 
-/** A member whose mail waits on DNS may have answered already. */
+/** The members whose mail is put off until DNS answers. That mail may be their reply, so their timers must wait. */
 async function unheardMembers({ tx, roster }: Scene): Promise<(Member | undefined)[]> {
   return (await tx.inbox.deferredSenders()).map((address) => roster.byEmail(address));
 }
@@ -51,7 +53,7 @@ async function passTurns(scene: Scene, sweptAt: Date, after: number): Promise<Ta
   const due = await tx.search.quiet(sweptAt, after, BATCH);
   const unheard = due.length > 0 ? await unheardMembers(scene) : [];
   for (const { id } of due) {
-    // An earlier pass of this batch may have changed it, by making room for its card.
+    // Read the task again, since an earlier pass in this batch may have released its waiting card.
     const task = await tx.tasks.find(id);
     if (!task?.replied?.pass) continue;
     const member = roster.byId(task.replied.by);

@@ -7,7 +7,9 @@ import type { Store } from "../../store/store.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import type { Gateway } from "../gateway.ts";
 
-/** Shared, since each new reason for an abort captures a stack trace. */
+/**
+ * A signal that is already aborted. It and its reason are shared, since each new abort reason captures a stack trace.
+ */
 export const NO_WAIT = AbortSignal.abort();
 
 /** The requests that are waiting for work. Each ends at its time, when its client hangs up, or when the server stops. */
@@ -67,19 +69,18 @@ export async function lookUntil<Seen>(
   }
 }
 
-// A change wakes every waiting check. One query tells them all which of them need look again.
-
 /** `members` are those involved in the tasks that changed, and `head` is the number of the latest change. */
 export type Involved = { head: number; members: Set<number>; roster: Roster };
 
-/** One read, and the earliest change that any who share it has seen. */
+/** One shared read. `after` is the earliest change number that any of its callers asked about. */
 type Round = { after: number; begun: boolean; read: Promise<Involved> };
 
 const latest = new WeakMap<Store, Round>();
 
 /**
- * For the changes after number `after`, and perhaps a few before. Rounds take turns, and callers share one until it
- * begins, since after that it may miss a change.
+ * Who is involved in the changes after number `after`, and perhaps a few before. A change wakes every waiting check, so
+ * they share this read to learn which must look again. A read that has begun may miss a change, so later callers share
+ * the next one.
  */
 export function involvedSince(store: Store, after: number): Promise<Involved> {
   const last = latest.get(store);
