@@ -11,8 +11,8 @@ import type { Tx } from "./tx.ts";
 const CHUNKS_PER_WRITE = 500;
 
 /**
- * Gives each item a `blob`, which the transaction that refers to it must `keep`. Small ones share a commit, and
- * `lastly` shares the last.
+ * Stores each item's bytes and gives it a `blob` id. The transaction that refers to a blob must `keep` it. Small items
+ * share a commit, and `lastly` runs in the last transaction.
  */
 export async function writeBlobs<Item extends { bytes: Uint8Array }>(
   store: Store,
@@ -46,7 +46,7 @@ function newBlobId(now: Date): string {
   return now.getTime().toString(36) + randomHex();
 }
 
-// 80 random bits. UUIDs come from a pool, which `randomBytes` lacks.
+// 80 random bits. They come from a UUID because Node draws those from a pool, which is faster than `randomBytes`.
 function randomHex(): string {
   const uuid = randomUUID();
   return uuid.slice(0, 8) + uuid.slice(24);
@@ -75,14 +75,14 @@ export async function readBlob(store: Store, blob: string, first?: Buffer): Prom
   const pieces: Buffer[] = [];
   for await (const bytes of streamBlob(store, blob)) {
     pieces.push(bytes);
-    // On PostgreSQL each chunk slows the round trips of whoever holds the write lock, and writers would pile up.
+    // On PostgreSQL, reading a chunk slows the queries of whoever holds the write lock, so let waiting writers go
+    // first.
     if (bytes.length === limits.chunkBytes) await store.giveWay();
   }
   return joined(pieces);
 }
 
-// Copying 30 MB takes tens of milliseconds, so such work is done a piece at a time, with requests served in between.
-
+/** Copying or hashing 30 MB takes tens of milliseconds, so this gives pieces and lets requests be served in between. */
 export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   for (let at = 0; at < bytes.length; at += limits.chunkBytes) {
     if (at > 0) await setImmediate();

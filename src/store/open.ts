@@ -1,3 +1,5 @@
+// Opens the store that DATABASE_URL names: a PostgreSQL server or a SQLite file.
+
 import { openSqlite } from "./drivers/sqlite.ts";
 import type { Store } from "./store.ts";
 

@@ -1,3 +1,5 @@
+// The interface that both database drivers implement, and the errors that they throw.
+
 import type { Topic } from "./queries/base.ts";
 import type { Tx } from "./tx.ts";
 
@@ -11,7 +13,9 @@ export type Store = {
   shouldCommit(): Promise<boolean>;
   /** For long work to call between its transactions. Those who wait go first. */
   giveWay(): Promise<void>;
-  /** `giveWay` for the parts of a large write. The database's own copying is then done in parts too. */
+  /**
+   * Like `giveWay`, for between the parts of a large write. SQLite also checkpoints, so that no one checkpoint is long.
+   */
   checkpoint(): Promise<void>;
   /** Sees one consistent state. */
   read<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
@@ -19,9 +23,9 @@ export type Store = {
   listen(topic: Topic, listener: () => void): () => void;
   /** Calls the listeners if another process has committed since the last look. */
   lookForOutsideChanges(): Promise<void>;
-  /** Unless it is shared, makes this process its one server, or throws. */
+  /** Unless the database is shared, makes this process its only server. Throws if another server has it. */
   lockToThisServer(): void;
-  /** Whether this is the one server that reads the mailbox. Ask every second: a leader that stops asking is replaced. */
+  /** Whether this is the one server that reads the mailbox. Ask every second: a leader that stops is replaced. */
   lead(): Promise<boolean>;
   close(): Promise<void>;
 };

@@ -1,3 +1,5 @@
+// The transaction object, which gathers every group of queries.
+
 import type { Roster } from "../tasks/roster.ts";
 import { ActivityQueries } from "./queries/activity.ts";
 import type { DbConnection, Topic } from "./queries/base.ts";
@@ -18,7 +20,7 @@ import { UpkeepQueries } from "./queries/upkeep.ts";
 
 /** Every query, within one transaction. */
 export class Tx {
-  /** Listeners to these are called once the transaction has committed. */
+  /** The topics that this transaction has changed. Their listeners are called once it has committed. */
   readonly touched = new Set<Topic>();
   readonly members: MemberQueries;
   readonly tasks: TaskQueries;

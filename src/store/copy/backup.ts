@@ -1,3 +1,5 @@
+// Backs up a SQLite database to a file.
+
 import { existsSync } from "node:fs";
 import Database from "better-sqlite3";
 import { writeWhole } from "./whole-file.ts";
@@ -10,7 +12,7 @@ export async function backUpSqlite(path: string, target: string, now: Date): Pro
   if (!existsSync(path)) throw new Error(`There is no database at ${path}. Check DATABASE_URL.`);
   await writeWhole(target, async (draft) => {
     try {
-      // One read transaction, which holds up no writer. It also leaves out the bytes of deleted mail.
+      // VACUUM INTO is one read transaction, so it holds up no writer. It also leaves out the bytes of deleted mail.
       using(path, (source) => source.prepare("vacuum into ?").run(draft));
       using(draft, (copy) =>
         copy.prepare("insert or replace into facts (name, value) values (?, ?)").run(BACKUP_MARK, now.toISOString()),

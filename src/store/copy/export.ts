@@ -1,3 +1,5 @@
+// Exports the whole database to a file that either SQLite or PostgreSQL can import.
+
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { tableShapes } from "../schema/shapes.ts";

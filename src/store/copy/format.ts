@@ -37,7 +37,7 @@ const readers: Partial<Record<ColumnShape["type"], z.ZodType>> = {
   buffer: z.string().transform((text) => Buffer.from(text, "base64")),
 };
 
-/** It has no time in it, so that the same list always gives the same bytes. */
+/** The header has no time in it, so that the same list always gives the same bytes. */
 export function firstLineOf(release: string): z.output<typeof header> {
   return { format: FORMAT, version: VERSION, release };
 }
@@ -100,8 +100,6 @@ function newer(sign: string): Error {
   return new Error(`it was written by a newer release of Intray (${sign}). Upgrade Intray first`);
 }
 
-// The lines of an export: JSON, one value a line, sealed by a last line with their checksum.
-
 /** Far longer than any row. It bounds the memory that a file with no line ends can take. */
 const LONGEST_LINE = 64 * units.MB;
 const NEWLINE = 0x0a;
@@ -117,7 +115,7 @@ export async function* sealed(values: AsyncIterable<unknown>): AsyncGenerator<st
   yield `${JSON.stringify({ sha256: hash.digest("hex") })}\n`;
 }
 
-/** Gives each line before the seal. It ends without an error only if the file is whole. */
+/** Gives each line before the seal, which is the last line with the checksum. It throws unless the file is whole. */
 export async function* unsealed(path: string): AsyncGenerator<string> {
   const hash = createHash("sha256");
   let seal: string | undefined;

@@ -1,3 +1,5 @@
+// Checks an export, and loads it into an empty database.
+
 import { stat } from "node:fs/promises";
 import { limits } from "../../limits.ts";
 import { type Row, tableShapes } from "../schema/shapes.ts";
@@ -9,13 +11,16 @@ import { checkHeader, damaged, type Progress, readRow, readSection, type Section
 /** Keeps a statement under either database's limit on its values. */
 const ROWS_PER_WRITE = 200;
 
-/** The migrations that work new values out from old rows. An export that lacks the column is from before that one. */
+/**
+ * The migrations that work out new values from old rows. An export that lacks `column` is older than that migration, so
+ * its backfill is run after the import.
+ */
 const backfills = [
   { migration: 2, column: "members.plain" },
   { migration: 3, column: "activity.event" },
 ];
 
-/** Reads the whole file, so that damage is named as such before a database can stumble over it. */
+/** Reads the whole file first, so that damage is reported as damage and not as a database error. */
 export async function checkExport(path: string, release: string): Promise<void> {
   const found = await stat(path).catch(() => undefined);
   if (!found?.isFile()) throw new Error("there is no such file. Check its name");
@@ -42,7 +47,7 @@ export function importList(
     const given = sections.flatMap(({ shape, columns }) => columns.map(({ name }) => `${shape.name}.${name}`));
     for (const { column, migration } of backfills) if (!given.includes(column)) await tx.upkeep.backfill(migration);
     if (asBackup) await tx.facts.set(BACKUP_MARK, "");
-    // Last, since PostgreSQL does not roll its counters back.
+    // The id counters are set last, since PostgreSQL does not roll them back if the import fails.
     for (const { shape, lastId } of sections) {
       if (shape.counted && lastId) await tx.ids.skipTo(shape.field, lastId);
     }

@@ -1,3 +1,5 @@
+// Writes a backup or an export safely, by way of a draft file.
+
 import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { link, mkdir, open, rename } from "node:fs/promises";
@@ -5,7 +7,7 @@ import { dirname } from "node:path";
 
 const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Makes a private file that appears whole or not at all, and never in the place of another. */
+/** Makes a file that only its owner can read. It appears whole or not at all, and never replaces another. */
 export async function writeWhole<Result>(path: string, fill: (draft: string) => Promise<Result>): Promise<Result> {
   if (existsSync(path)) throw taken(path);
   const draft = `${path}.${randomBytes(4).toString("hex")}.partial`;
@@ -32,7 +34,8 @@ export async function writeWhole<Result>(path: string, fill: (draft: string) => 
   }
 }
 
-// Unlike a rename, a link fails if the name has been taken meanwhile. Some file systems have no links.
+// A hard link fails if the name has been taken meanwhile, where a rename would overwrite. So a rename is only the
+// fallback for file systems with no links.
 async function publish(draft: string, path: string): Promise<void> {
   try {
     await link(draft, path);

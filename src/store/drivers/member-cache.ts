@@ -13,7 +13,7 @@ export class MemberCache {
 
   /** Call it once `tx` has committed, with the version that it began at. */
   keep({ members }: Tx, version: unknown): void {
-    // After its own change to a member, what the transaction read no longer belongs to that version.
+    // A transaction that changed a member holds a roster that no longer matches `version`, so nothing is kept.
     if (members.changed) this.#kept = undefined;
     else if (members.known) this.#kept = { roster: members.known, version };
   }

@@ -1,3 +1,5 @@
+// The long-lived PostgreSQL connection of a server, and the advisory locks that servers share.
+
 import { Mutex } from "async-mutex";
 import pg from "pg";
 
@@ -9,10 +11,10 @@ export const CHANNEL = "intray";
 /** A server that is frozen or cut off loses its locks after this long, so another takes over within 15 seconds. */
 export const SILENCE = "10s";
 
-/** Well inside that, so that a leader which has lost touch stands down before it is replaced. */
+/** How long a query may take. It is well under `SILENCE`, so a leader that is cut off stops before it is replaced. */
 const ANSWER_TIME = 5000;
 
-/** The one long-lived connection of a server: it hears other processes' commits, and holds the reader's lock. */
+/** Hears of other processes' commits, and holds the leader's lock. */
 export class PostgresSession {
   readonly #config: pg.ClientConfig;
   readonly #onNews: (payload: string | null) => void;
@@ -71,7 +73,7 @@ export class PostgresSession {
     if (!client || client !== this.#client) return;
     this.#client = undefined;
     this.#leads = false;
-    // A connection that has gone silent would never confirm the end.
+    // The end is not awaited, since a connection that has gone silent would never confirm it.
     client.end().catch(() => {});
   }
 }

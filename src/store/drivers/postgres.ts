@@ -1,3 +1,5 @@
+// The store on PostgreSQL, which several servers can share.
+
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { fileURLToPath } from "node:url";
@@ -92,7 +94,7 @@ class PostgresStore implements Store {
   readonly #members = new MemberCache();
 
   constructor(config: pg.ClientConfig) {
-    // A connection that breaks is left out of the pool, and whoever was using it hears from its query.
+    // The pool drops a broken connection, and any query on it fails by itself. So the error events can be ignored.
     this.#pool = new pg.Pool({ ...config, query_timeout: 60_000 }).on("error", () => {});
     this.#pool.on("connect", (client) => client.on("error", () => {}));
     this.#session = new PostgresSession(config, (payload) => {
@@ -113,7 +115,7 @@ class PostgresStore implements Store {
     return this.#writers.giveWay();
   }
 
-  // The server does its copying in a process of its own.
+  // PostgreSQL checkpoints in a process of its own, so there is only other work to give way to.
   checkpoint(): Promise<void> {
     return this.giveWay();
   }
@@ -180,7 +182,8 @@ function classified(error: unknown, isDriver: boolean): unknown {
   if (!isDriver && !(error instanceof DrizzleQueryError)) return error;
   // Drizzle's own message quotes the query's values, which must stay out of the log.
   const { message, code = "" } = (error instanceof DrizzleQueryError ? error.cause : error) as NodeJS.ErrnoException;
-  // PostgreSQL, Appendix A: bad data, a broken constraint, bad SQL or a limit. Anything else may pass.
+  // These classes (PostgreSQL, Appendix A) are the query's own fault: bad data, a broken constraint, bad SQL or a
+  // limit. Any other error may be temporary.
   const ofTheWork = /^(22|23|42|54)\w{3}$/.test(code);
   return ofTheWork ? new Error(`${code}: ${message}`) : new StoreUnavailable(message || code);
 }

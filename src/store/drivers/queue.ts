@@ -1,15 +1,17 @@
+// Runs transactions one at a time, and tells long work when to make way for requests.
+
 import { setImmediate } from "node:timers/promises";
 import { Mutex } from "async-mutex";
 
-/** How long work goes on before sockets are read. A request waits about this long for each of its turns. */
+/** How many milliseconds work goes on before sockets are read. A request waits about this long for each transaction. */
 const GLANCE = 3;
-/** Other processes cannot be seen to wait, so no turn goes on for longer than this. */
+/** We cannot see whether another process is waiting, so long work commits after this many milliseconds anyway. */
 const LONGEST = 200;
 
-/** Long work must still get on when requests never stop. */
+/** Long work gives way for at most this many milliseconds, so that it gets on even if requests never stop. */
 const COURTESY = 20;
 
-/** One at a time, in the order of asking. */
+/** Runs work one piece at a time, in the order of asking. */
 export class TransactionQueue {
   readonly #mutex = new Mutex();
   #waiting = 0;
@@ -33,12 +35,17 @@ export class TransactionQueue {
     return true;
   }
 
-  /** For whoever has the turn: whether to end it now. A request cannot ask for one until its socket has been read. */
+  /**
+   * Whether the running transaction should end now. Sockets are read first, since a request cannot queue until then.
+   */
   async shouldCommit(): Promise<boolean> {
     return (await this.yieldToSockets()) && (this.#waiting > 0 || this.#glanced - this.#began > LONGEST);
   }
 
-  /** A request takes a turn for its token and another for its work, and should not wait behind long work for each. */
+  /**
+   * Pauses long work until the queue is empty. A request needs one transaction for its token and another for its work,
+   * and should not wait behind long work for each.
+   */
   async giveWay(): Promise<void> {
     const end = performance.now() + COURTESY;
     do {

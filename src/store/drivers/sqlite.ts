@@ -39,7 +39,7 @@ const dialect: Dialect = {
 /** Opens the file, making it if need be, and brings it up to date. */
 export async function openSqlite(path: string): Promise<Store> {
   mkdirSync(dirname(path), { recursive: true });
-  // It holds mail and the secret behind every key. SQLite gives its side files the same mode.
+  // The file holds mail and the secret behind every key, so only its owner may read it. SQLite's side files follow.
   closeSync(openSync(path, "a", 0o600));
   const connection = new Database(path, { timeout: PATIENCE });
   try {
@@ -61,10 +61,10 @@ function aheadOfUs(connection: Database.Database): number {
 function prepare(connection: Database.Database): void {
   if (aheadOfUs(connection) > 0) throw new NewerDatabase();
   connection.pragma("journal_mode = WAL");
-  // Unlike WAL, this is not kept in the file.
+  // The file remembers WAL mode but not this setting, so it is set on each connection.
   connection.pragma("synchronous = FULL");
   connection.pragma("foreign_keys = ON");
-  // What undoes one statement is of no use after a crash, and in a file it doubles the cost of each write.
+  // A statement's undo journal is of no use after a crash, and in a file it doubles the cost of each write.
   connection.pragma("temp_store = MEMORY");
   try {
     migrate(drizzle(connection), migrations);
@@ -116,7 +116,7 @@ class SqliteStore implements Store {
   // Left to itself, SQLite copies its log into the file 4 MB at a time, in a commit that holds up every request.
   async checkpoint(): Promise<void> {
     await this.giveWay();
-    // SQLite ignores a failure of its own copying too: all is safe in the log, and the next write may still fit there.
+    // A failure is ignored, as in SQLite's own checkpoints: the data is safe in the log, which may still have room.
     await this.#queue.take(() => this.#connection.pragma("wal_checkpoint(PASSIVE)")).catch(() => {});
     await this.giveWay();
   }
@@ -150,7 +150,8 @@ class SqliteStore implements Store {
     return result;
   }
 
-  // The driver's own wait holds up the whole process, and tries too seldom to find a short break.
+  // The driver's own wait blocks the process and retries too seldom to catch a short break, so `WriteLock` waits
+  // instead.
   #beginWrite(): void {
     this.#connection.exec("PRAGMA busy_timeout = 0");
     try {
@@ -216,15 +217,16 @@ function classified(error: unknown): unknown {
   return ofTheWork ? new Error(`${code}: ${message}`) : new StoreUnavailable(`${code}: ${message}`);
 }
 
-// SQLite's lock keeps no queue: a process that waits gets it only by trying while it is free.
-
-/** In a backlog the server would never be seen without the lock, so it leaves it free for `BREAK` this often. */
+/** In a backlog the server would hold the lock all the time, so this often it leaves it free for `BREAK` ms. */
 const BREAK_EVERY = 250;
 const BREAK = 3;
-/** Far longer than any other process of ours holds it, short of an import. */
+/** How long to wait for the write lock. No process of ours holds it nearly so long, except during an import. */
 export const PATIENCE = 5 * units.SECOND;
 
-/** Takes the write lock in a way that is fair to other processes, such as the command line. */
+/**
+ * Takes the write lock in a way that is fair to other processes, such as the command line. SQLite's lock has no queue,
+ * so a waiting process gets it only by trying while it is free.
+ */
 export class WriteLock {
   #heldSince = 0;
   #freedAt = 0;

@@ -1,3 +1,5 @@
+// Queries on the activity of tasks.
+
 import { and, count, desc, eq, gt, inArray, max, type SQL } from "drizzle-orm";
 import { type Activity, moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import type { Member } from "../../tasks/member.ts";

@@ -1,3 +1,5 @@
+// The base class of every group of queries, and what a driver must supply to it.
+
 import { getTableName } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
@@ -7,11 +9,13 @@ import { Each, type Preparable, type Statements } from "./statements.ts";
 
 export type Db = BetterSQLite3Database;
 
-/** `records` is whatever else a person may be looking at: fates, sent mail, members and the notebook. */
+/** What a listener can wait on. `records` is all else that the board shows: fates, sent mail, members, the notebook. */
 export const topics = ["tasks", "inbox", "outbox", "records"] as const;
 export type Topic = (typeof topics)[number];
 
-/** What differs between the databases. Both are typed as SQLite, whose query builders PostgreSQL's mirror. */
+/**
+ * What differs between the databases. Both are typed as SQLite, since PostgreSQL's query builders have the same shape.
+ */
 export type Dialect = {
   tables: Tables;
   migrations: { migrationsFolder: string };
@@ -32,7 +36,8 @@ type Facts = { find(name: string): Promise<string | undefined>; set(name: string
 
 /** A group of queries. They await drizzle's builders and never call `.get()` or `.all()`, which only SQLite has. */
 export class Queries {
-  // Every transaction makes all the groups, and a field that is only declared costs less to make.
+  // Each transaction constructs every group of queries, and `declare` saves the cost of initialising these fields
+  // twice.
   declare protected readonly db: Db;
   declare protected readonly tables: Tables;
   declare protected readonly session: Session;
@@ -43,7 +48,7 @@ export class Queries {
     this.session = session;
   }
 
-  /** For a query that runs for every mail or request. `name` tells it from the others on its table. */
+  /** Runs a frequent query, which is built only once. `name` must be unique among the queries on its table. */
   protected prepared<Values extends object, Result>(
     table: SQLiteTable,
     name: string,

@@ -1,3 +1,5 @@
+// Reads and writes whole tables, for export and import.
+
 import { and, count, eq, getTableColumns, inArray, is, or, type SQL, sql } from "drizzle-orm";
 import { type SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Row, TableShape } from "../schema/shapes.ts";
@@ -8,7 +10,6 @@ const KEYS_PER_PAGE = 5000;
 /** These bound an export's memory. A row with bytes is up to a megabyte. */
 const ROWS_PER_READ = { plain: 100, withBytes: 8 };
 
-/** Any table, whole, for export and import. */
 export class BulkQueries extends Queries {
   async count({ field }: TableShape): Promise<number> {
     return only(await this.db.select({ total: count() }).from(this.tables[field])).total;

@@ -1,9 +1,11 @@
+// Queries on facts: the single values that the database keeps by name.
+
 import { randomBytes } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { Queries } from "./base.ts";
 
 export class FactQueries extends Queries {
-  /** As this transaction last read or wrote them. Every mail in a batch asks for the same few. */
+  /** The facts as this transaction last read or wrote them. Every mail in a batch asks for the same few. */
   readonly #known = new Map<string, string | undefined>();
 
   async find(name: string): Promise<string | undefined> {

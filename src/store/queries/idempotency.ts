@@ -1,3 +1,5 @@
+// Queries on the answers that are stored for idempotency keys.
+
 import { and, eq, lte } from "drizzle-orm";
 import type { Tables } from "../schema/schema.ts";
 import { Queries } from "./base.ts";

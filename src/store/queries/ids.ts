@@ -1,3 +1,5 @@
+// Reads and moves the counters that give out each table's ids.
+
 import { getTableName } from "drizzle-orm";
 import type { Tables } from "../schema/schema.ts";
 import { Queries } from "./base.ts";

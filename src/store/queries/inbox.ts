@@ -129,7 +129,10 @@ export class InboxQueries extends Queries {
       .where(eq(inbox.id, id));
   }
 
-  /** The number of the latest fate. It is kept apart, since a mail that is applied again gives its number up. */
+  /**
+   * The number of the latest fate. A requeued mail gives up its number, so this is a stored fact and not the highest
+   * `seq`.
+   */
   async head(): Promise<number> {
     return Number((await this.session.facts().find(HEAD)) ?? 0);
   }

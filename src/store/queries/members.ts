@@ -1,3 +1,5 @@
+// Queries on members.
+
 import { eq, getTableColumns } from "drizzle-orm";
 import type { Member } from "../../tasks/member.ts";
 import { Roster } from "../../tasks/roster.ts";

@@ -1,3 +1,5 @@
+// Queries on the shared notebook.
+
 import { and, desc, eq, inArray, isNull, type SQL } from "drizzle-orm";
 import type { Member } from "../../tasks/member.ts";
 import type { NotebookEntry } from "../../tasks/notebook.ts";

@@ -126,7 +126,7 @@ export class OutboxQueries extends Queries {
     return rows.map(keyed);
   }
 
-  /** It reads the channel's whole queue. */
+  /** When the channel's next mail or call is due, leaving out `busy` members. It reads the channel's whole queue. */
   async nextDue(channel: Queued["channel"], busy: number[] = []): Promise<Date | null> {
     const { outbox } = this.tables;
     const earliest = await this.prepared(outbox, `next due ${channel}`, { member: new Each(busy) }, ({ member }) => {
@@ -215,7 +215,8 @@ function keyed(row: Row): Row & { key: string } {
   return { ...row, key: row.key ?? "" };
 }
 
-// Keeps the planner on the index of one short thread. By state it would walk the whole queue for each row.
+// Hides the column from the planner, which then uses the thread's index. The state's would walk the whole queue per
+// row.
 function unindexed(state: SQLiteColumn): SQL {
   return sql`(${state} || '')`;
 }

@@ -1,3 +1,5 @@
+// Queries on passes: the sessions and one-time links that let a person onto the board.
+
 import { and, eq, gt, lte } from "drizzle-orm";
 import type { Member } from "../../tasks/member.ts";
 import type { Tables } from "../schema/schema.ts";

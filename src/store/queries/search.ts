@@ -1,3 +1,5 @@
+// Queries that find many tasks: for checks for work, lists, timers and waiting cards.
+
 import { and, count, desc, eq, exists, gt, gte, inArray, isNull, lt, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Member } from "../../tasks/member.ts";
@@ -57,7 +59,8 @@ export class TaskSearches extends Queries {
     return and(
       gt(tasks.seq, after),
       whole ? undefined : this.#has(isNew, or(byAnother, own ? eq(activity.forSelf, true) : undefined)),
-      // "+ 0" keeps the planner on the index of changes, where an empty check costs nothing however much one holds.
+      // "+ 0" keeps the planner off the holder's index. On the index of changes, a check that finds nothing is cheap
+      // however many tasks the member holds.
       assignedTo ? or(sql`${tasks.assignedTo} + 0 = ${assignedTo}`, takenAway) : undefined,
       handedBy
         ? or(eq(tasks.askedBy, handedBy), this.#has(eq(activity.by, handedBy), eq(activity.handsOn, true)))
@@ -66,7 +69,9 @@ export class TaskSearches extends Queries {
     );
   }
 
-  /** Whoever asked for, held or changed a task that has changed since `after`. `changed` finds those for no others. */
+  /**
+   * Whoever asked for, held or changed a task that has changed since `after`. For anyone else, `changed` finds nothing.
+   */
   async involved(after: number): Promise<Set<number>> {
     const { activity, tasks } = this.tables;
     const rows = await this.prepared(tasks, "involved", { after }, ({ after }) =>
@@ -153,7 +158,7 @@ export class TaskSearches extends Queries {
     return this.#where(and(lte(tasks.passAt, now), sql`${tasks.id} + 0 > ${after}`), sql`${tasks.id} + 0`, limit);
   }
 
-  /** How many of the member's unfinished tasks it has been told of. A free task is no work of its own. */
+  /** How many unfinished tasks the member holds whose cards do not wait. Free tasks do not count. */
   async cardsOut({ id }: Member, besides = 0): Promise<number> {
     const { tasks } = this.tables;
     const held = and(eq(tasks.assignedTo, id), ne(tasks.id, besides), unfinished(tasks));

@@ -15,7 +15,9 @@ export class Each<Item> {
   }
 }
 
-/** Far more than everyday work needs. Lists of every length must not fill the memory. */
+/**
+ * The most statements kept, far above everyday needs. Each length of list makes a new one, which must not fill memory.
+ */
 const KEPT = 500;
 
 /** The prepared statements of one connection. */
@@ -23,9 +25,10 @@ export class Statements {
   readonly #kept = new Map<string, Statement>();
 
   /**
-   * `write` is called once for each shape of `values`, with placeholders in their stead, so it must take all that
-   * varies from its argument. It can look only at what makes the shape: null, undefined, booleans and the length of an
-   * `Each`. A value that is named as a column of `table` is encoded as that column is.
+   * Runs a query. `write` builds it once for each shape of `values`, and gets placeholders in place of the values, so
+   * it must take all that varies from its argument. It may branch only on what makes the shape: null, undefined,
+   * booleans and the length of an `Each`. A value that has the name of a column of `table` is encoded as that column
+   * is.
    */
   run<Values extends object, Result>(
     name: string,
@@ -71,7 +74,7 @@ function slotsFor<Values extends object>(values: Values): Values {
   const slots = Object.entries(values).map(([field, value]) => {
     if (isShape(value)) return [field, value];
     if (value instanceof Each) return [field, new Each(value.items.map((_, at) => slot(`${field} ${at}`)))];
-    // SQLite plans a statement anew each time that a bare limit is bound.
+    // SQLite plans a statement anew each time that a bare limit is bound, and "+ 0" prevents that.
     return [field, field === "limit" ? sql`${slot(field)} + 0` : slot(field)];
   });
   return Object.fromEntries(slots);

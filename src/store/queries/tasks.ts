@@ -16,7 +16,7 @@ export class TaskQueries extends Queries {
     const { tasks } = this.tables;
     if (id === null) return undefined;
     const roster = await this.session.roster();
-    // A task holds its members whole, so it is out of date once one of them has changed.
+    // A task holds whole `Member` objects, so the cached tasks are out of date once any member has changed.
     if (roster !== this.#roster) this.#known.clear();
     this.#roster = roster;
     if (this.#known.has(id)) return this.#known.get(id);
@@ -53,7 +53,9 @@ export class TaskQueries extends Queries {
     return id;
   }
 
-  /** Writes only what differs, since each column that is set has its indexes and references looked at. */
+  /**
+   * Writes only the columns that changed, since the database checks the indexes and references of each one that is set.
+   */
   async save(task: Task): Promise<void> {
     const { tasks } = this.tables;
     const changed = changedColumns(this.#known.get(task.id), task);

@@ -14,7 +14,7 @@ const kit = {
   integer: (name: string) => bigint(name, { mode: "number" }),
   // PostgreSQL refuses NUL in text, even in a value that is only looked up.
   text: customType<{ data: string }>({ dataType: () => "text", toDriver: (value) => value.replaceAll("\0", "") }),
-  // Milliseconds, since a mail's Date can be any year at all.
+  // A time is stored as milliseconds and not as a timestamp, since a mail's Date can be in any year at all.
   time: customType<{ data: Date; driverData: string }>({
     dataType: () => "bigint",
     toDriver: (date) => `${date.getTime()}`,
@@ -22,7 +22,7 @@ const kit = {
   }),
   flag: (name: string) => boolean(name).notNull().default(false),
   flagOrNull: (name: string) => boolean(name),
-  // Not jsonb, which reorders an object's fields.
+  // JSON is stored as text, since jsonb would reorder an object's fields.
   json: customType<{ data: unknown; driverData: string }>({
     dataType: () => "text",
     toDriver: JSON.stringify,

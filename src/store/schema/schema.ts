@@ -1,3 +1,5 @@
+// The tables and their indexes, defined once for both SQLite and PostgreSQL.
+
 import { sql } from "drizzle-orm";
 import type { ActivityType, Via } from "../../tasks/activity.ts";
 import type { Brief, BriefField } from "../../tasks/brief.ts";
@@ -12,13 +14,15 @@ import type { Kit } from "./sqlite-kit.ts";
 
 export type Tables = ReturnType<typeof defineTables>;
 
-/** One schema for both databases. Drizzle works out each row's type from these calls, so results are left to inference. */
+/**
+ * `kit` has one database's column types. Drizzle works out each row's type from these calls, so the result is inferred.
+ */
 export function defineTables(kit: Kit) {
   const { table, index, uniqueIndex, primaryKey, serial, integer, text, time, flag, flagOrNull, json, bytes } = kit;
   const member = (name: string) => integer(name).references(() => members.id);
   const task = (name: string) => integer(name).references(() => tasks.id);
 
-  /** Single values: the secret that keys are derived from, and when each mailbox was first read. */
+  /** Single values by name, such as the secret that keys are derived from, and when each mailbox was first read. */
   const facts = table("facts", {
     name: text("name").primaryKey(),
     value: text("value").notNull(),
@@ -98,7 +102,7 @@ export function defineTables(kit: Kit) {
     },
     (row) => [
       index("tasks_seq").on(row.seq),
-      // With the last two, approvals and free tasks are told from the rest without reading a row.
+      // The last two columns let a query pick out approvals and free tasks from the index alone.
       index("tasks_holder").on(row.assignedTo, row.status, row.seq, row.reason, row.askedBy),
       index("tasks_status").on(row.status, row.seq),
       index("tasks_parent").on(row.parent).where(sql`parent is not null`),

@@ -22,7 +22,7 @@ export type Row = Record<string, unknown>;
 
 const fields = new Map<SQLiteTable, string>(Object.entries(tables).map(([field, table]) => [table, field]));
 
-/** By name, but each after those that it refers to. */
+/** Every table, in order of name, except that each comes after the tables that it refers to. */
 export const tableShapes: TableShape[] = parentsFirst().map(shapeOf);
 
 function parentsFirst(): SQLiteTable[] {

@@ -1,3 +1,5 @@
+// SQLite's column types, in the form that schema.ts builds its tables from.
+
 import { blob, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
 /** What the schema is built from. Drizzle works out each column's type from these calls. */

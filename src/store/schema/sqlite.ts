@@ -1,3 +1,5 @@
+// The schema in SQLite's column types.
+
 import { defineTables } from "./schema.ts";
 import { sqliteKit } from "./sqlite-kit.ts";
 
