@@ -6,14 +6,14 @@ const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-/** Every limit, with its reason. Sizes are in bytes, lengths in characters, times in milliseconds. */
+/** Sizes are in bytes, lengths in characters, and times in milliseconds. */
 export const limits = {
   /** A 25 MB file still fits once it is base64. */
   mailBytes: 35 * MB,
   /** Parts and nesting bound the parser's work on a crafted mail. */
   mailParts: 1000,
   mailDepth: 20,
-  /** A mail's commands are one transaction, which everyone else waits for. */
+  /** A mail's commands run in one transaction, which everyone else waits for. */
   commandsPerMail: 100,
   /** Far more keys or parent ids than a real thread has, and few enough for one query. */
   cluesPerMail: 500,
@@ -39,12 +39,18 @@ export const limits = {
   subtaskDepth: 20,
   /** A card carries a topic's newest entries, not its history. */
   entriesOnCard: 3,
-  /** A card carries the talk that still matters, and each earlier line in short. */
+  /** How much earlier conversation a card carries in all, and how much of any one line. */
   talkOnCard: 3000,
   earlierLineOnCard: 600,
-  /** Some agents cut a mail at 12,000 characters, and a model heeds the start most. */
+  /**
+   * How far into a card the lines on how to reply must come. Some agents cut a mail at 12,000 characters, and a model
+   * heeds the start most.
+   */
   replyLinesWithin: 4000,
-  /** One write of this size blocks SQLite for a few milliseconds; one of 30 MB for half a second. */
+  /**
+   * Large data is written in chunks of this size. One blocks SQLite for a few milliseconds, and 30 MB for half a
+   * second.
+   */
   chunkBytes: 1 * MB,
   /** Strangers must not be able to fill the disk. */
   unappliedMailBytes: 200 * MB,
@@ -53,7 +59,7 @@ export const limits = {
   signatureAge: 7 * DAY,
   /** Reading is tried this often before the mail is blamed. */
   readTries: 3,
-  /** Reading is linear, so a read that takes this long is stuck. */
+  /** Reading takes time in proportion to a mail's size, so a read that takes this long is stuck. */
   readTime: 1 * MINUTE,
   /** A member's later mail waits behind a mail whose DKIM key cannot be looked up, so the wait must end. */
   dnsPatience: 1 * HOUR,
@@ -63,11 +69,11 @@ export const limits = {
   /** The brake: each of these ends a loop between members that answer every mail. */
   agentNotesPerTurn: 5,
   correctionsPerHour: 5,
-  /** A file with no words may belong to its sender's last mail, if that came so shortly before. */
+  /** A file with no words may belong to its sender's last mail, if that came at most this long before. */
   fileFollowsWithin: 2 * MINUTE,
-  /** A person who answers a hint or the short question, and again moves nothing, is told this often in all. */
+  /** How many hints and questions a person gets in all, if they keep answering and still move nothing. */
   triesPerRequest: 3,
-  /** Four rounds of plain replies between agents, or ten with a person, that settle nothing. */
+  /** Plain replies that settle nothing stop passing the turn after four rounds between agents, or ten with a person. */
   passesBetweenAgents: 8,
   passesWithPerson: 20,
   mailsPerTaskPerDay: 30,
@@ -81,7 +87,7 @@ export const limits = {
   largestPage: 500,
   /** Proxies commonly cut a silent request at 60 seconds. */
   waitSeconds: 55,
-  /** Several signs of life within those 60 seconds, for a call that waits longer. */
+  /** A call that waits longer sends a sign of life this often, several times within a proxy's 60 seconds. */
   keepAlive: 15 * SECOND,
   /** A client that vanished without hanging up must not be waited for for ever. */
   watchTime: 7 * DAY,
@@ -96,9 +102,9 @@ export const limits = {
   /** Longer than any client goes on retrying. */
   idempotencyLife: 7 * DAY,
 
-  /** After a restore, so that an old "done T-43" cannot close a new T-43. */
+  /** A restore skips this many task ids, so that an old "done T-43" cannot close a new T-43. */
   taskIdsSkipped: 1000,
-  /** After a restore, so that a cursor from the lost list hides no new change. */
+  /** A restore skips this many change numbers, so that a cursor from the lost list hides no new change. */
   changesSkipped: 1_000_000,
 
   /** A board is kept open for weeks, but a forgotten browser should not be signed in for ever. */

@@ -4,7 +4,7 @@ export function localPartOf(address: string): string {
   return address.slice(0, address.lastIndexOf("@"));
 }
 
-/** A bare domain is its own. */
+/** Given a bare domain, returns it unchanged. */
 export function domainOf(address: string): string {
   return address.slice(address.lastIndexOf("@") + 1);
 }

@@ -1,3 +1,5 @@
+// Whether the domain that signed a mail matches the domain of its From address.
+
 import { getDomain } from "tldts";
 import { asciiDomainOf } from "./address.ts";
 
@@ -11,7 +13,7 @@ export function isAligned(domain: string, from: string): boolean {
 }
 
 function organisation(domain: string): string {
-  // The list's private section is what keeps a.github.io apart from b.github.io.
+  // The private section of the Public Suffix List is what keeps a.github.io apart from b.github.io.
   const registered = getDomain(domain, { allowPrivateDomains: true });
   return registered === null || sharedDomains.has(registered) ? domain : registered;
 }

@@ -1,9 +1,11 @@
+// Serves a stored file as an HTTP download.
+
 import { Readable } from "node:stream";
 import { create as attachment } from "content-disposition";
 
 export type Download = { name: string; type: string; size: number; chunks: AsyncIterable<Uint8Array> };
 
-/** Always a download, and never run or sniffed by a browser, since anyone may have written it. */
+/** Anyone may have written the file, so these headers make a browser save it, and never run it or sniff its type. */
 export function asDownload(file: Download): Response {
   const headers = {
     "Content-Type": file.type,

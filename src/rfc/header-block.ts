@@ -1,4 +1,9 @@
-/** Several times what the wordiest provider writes. A mail that is all header must not get past the size limit. */
+// Finds the header block of a raw mail without parsing it.
+
+/**
+ * Several times what the wordiest provider writes. Without a bound, a mail that is all header would evade the size
+ * limit.
+ */
 export const HEADER_BLOCK_BYTES = 128 * 1024;
 
 const CR = 0x0d;

@@ -1,8 +1,10 @@
+// An IMAP or SMTP server: how to reach it, how its URL is read, and how its errors are made safe to show.
+
 /** OAuth access tokens. */
 export type Tokens = {
-  /** One that has not expired. If there is none, it throws words that are safe to show. */
+  /** Gives a token that has not expired. If there is none, it throws an error whose message is safe to show. */
   get(): Promise<string>;
-  /** A mail server turned the latest down, so the next is to be a new one. */
+  /** Call it when a mail server has refused the latest token, so that the next `get` fetches a new one. */
   refused(): void;
   readonly latest: string;
 };
@@ -25,14 +27,14 @@ export type MailServer = {
   port: number;
   tls: "implicit" | "starttls" | "none";
   login?: { user: string; password?: string; tokens?: Tokens };
-  /** How many it allows at once, where the provider says. */
+  /** How many connections it allows at once, where the provider says. */
   connections?: number;
 };
 
 /** RFC 8314 §7 for the ports with implicit TLS, RFC 6409 §3.1 for submission. */
 const defaultPorts = { imap: { plain: 143, secure: 993 }, smtp: { plain: 587, secure: 465 } };
 
-/** A problem quotes no part of the text: in a mistyped URL the password can be anywhere. */
+/** Reads a server's URL. A `problem` quotes no part of it, since in a mistyped URL the password can be anywhere. */
 export function parseServerUrl(text: string, protocol: "imap" | "smtp"): MailServer | { problem: string } {
   const example = `${protocol}s://user:password@host:${defaultPorts[protocol].secure}`;
   const [, scheme, rest = ""] = /^([a-z]+):\/\/(.*)$/i.exec(text.trim()) ?? [];
@@ -41,7 +43,7 @@ export function parseServerUrl(text: string, protocol: "imap" | "smtp"): MailSer
     return { problem: `must start with ${protocol}s:// or ${protocol}://, as in ${example}` };
   }
 
-  // Users are mostly addresses, and people leave their @ unescaped, so the host follows the last one.
+  // The user is mostly a mail address, whose @ people leave unescaped, so the host follows the last @.
   const at = rest.lastIndexOf("@");
   const [, name = "", digits] = /^(\[[\da-f:.]+\]|[^\s:/?#[\]\\%]+)(?::(\d+))?\/?$/i.exec(rest.slice(at + 1)) ?? [];
   if (!URL.canParse(`http://${name}`)) {
@@ -70,7 +72,7 @@ export function isLoopback(host: string): boolean {
 export function serverWords(text: string, { login }: MailServer): string {
   let safe = text;
   if (login?.password) {
-    // Only as a whole word, or a short password would be given away by the gaps it leaves in other words.
+    // The password is masked only as a whole word. Masking a short one inside other words would give it away.
     const password = login.password.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
     safe = text.replace(new RegExp(`(?<![a-zA-Z0-9])${password}(?![a-zA-Z0-9])`, "g"), "[password]");
   }

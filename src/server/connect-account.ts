@@ -1,3 +1,5 @@
+// Gives the account's IMAP and SMTP servers their OAuth tokens, where the account uses OAuth.
+
 import { AccessTokens } from "../auth/access-tokens.ts";
 import type { Gateway, Health } from "../gateway/gateway.ts";
 import { keptGrant } from "../gateway/operate/oauth-grant.ts";
@@ -7,11 +9,11 @@ import type { Settings } from "./settings/settings.ts";
 export type ConnectedAccount = {
   imap: MailServer;
   smtp: MailServer;
-  /** A step for a timer: renews an access token that is about to expire, and so finds a revoked grant or a new login. */
+  /** A timer calls this to renew an access token before it expires, which also finds a revoked grant or a new login. */
   renew?: () => Promise<void>;
 };
 
-/** The account's servers, with what they need to log in. It dials nothing. `health.login` is set while OAuth is refused. */
+/** The account's servers, ready to log in. It opens no connection. `health.login` is set while OAuth is refused. */
 export function connectAccount(
   gateway: Gateway,
   { account }: Pick<Settings, "account">,

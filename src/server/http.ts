@@ -47,7 +47,8 @@ export async function startHttp(
     async stop() {
       const closed = new Promise((resolve) => server.close(resolve));
       waits.endAll();
-      // Node counts a connection that has sent no request yet as busy, so the idle ones are not enough to close.
+      // Node counts a connection that has sent no request yet as busy, so closing the idle ones is not enough. All are
+      // closed once no request is being answered.
       const closing = setInterval(() => answering === 0 && server.closeAllConnections(), 20);
       await closed;
       clearInterval(closing);

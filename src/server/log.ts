@@ -1,3 +1,5 @@
+// The server's log.
+
 import { type DestinationStream, destination, pino, stdTimeFunctions } from "pino";
 import type { Log } from "../gateway/ports.ts";
 import { withoutTokens } from "../gateway/secrets.ts";

@@ -12,7 +12,9 @@ import { startWatchedPoller } from "../imap/watchdog.ts";
 import { backoff, units } from "../limits.ts";
 import type { Patience } from "../tasks/rules/timers.ts";
 
-/** A change from the command line is noticed within a second. */
+/**
+ * How often to look for commits by other processes, so that a change from the command line is noticed within a second.
+ */
 const OUTSIDE_CHANGES = 250;
 const TIDY = units.MINUTE;
 const LEAD = units.SECOND;

@@ -111,7 +111,7 @@ export async function startServer(
   };
 }
 
-/** Its libraries are loaded only here, since a server on a real mailbox has no use for them. */
+/** Local mode's libraries are loaded only here, since a server on a real mailbox has no use for them. */
 async function startLocalMode(options: LocalServerOptions): Promise<LocalServer & { mailboxes: LocalMailboxes }> {
   const server = await (await import("../local/server.ts")).startLocalServer(options);
   const { openMailboxes } = await import("../local/mailboxes.ts");

@@ -1,3 +1,5 @@
+// Loads the mail templates from disk: the built-in ones, and any in INTRAY_TEMPLATES.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";

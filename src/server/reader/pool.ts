@@ -1,3 +1,5 @@
+// The reader that the server uses, which runs on worker threads.
+
 import { Piscina } from "piscina";
 import type { Reader } from "../../gateway/ports.ts";
 import { limits, units } from "../../limits.ts";
@@ -11,7 +13,7 @@ export function createReaderPool(dnsServer?: string): Reader & { close(): Promis
   const arrivals = startWorker(dnsServer, 1);
   // A request for a task's source must not wait while a large mail is read.
   const sources = startWorker(dnsServer, 0);
-  // If the worker cannot start, each mail that is given to it says so.
+  // A first mail warms the worker up. A failure is ignored here, since each real mail will then fail and report it.
   const started = arrivals.run({ name: "read", raw: Buffer.from("Subject: Hello\r\n\r\nHello") }).catch(() => {});
   return {
     ready: async () => void (await started),
@@ -24,7 +26,7 @@ export function createReaderPool(dnsServer?: string): Reader & { close(): Promis
   };
 }
 
-/** Calls that are made together go as one message, or the worker would stand idle whenever this thread is busy. */
+/** Calls made in the same tick go as one message. Sent singly, the worker would idle whenever this thread is busy. */
 function startWorker(
   dnsServer: string | undefined,
   minThreads: number,
@@ -44,7 +46,8 @@ function startWorker(
   async function send(): Promise<void> {
     const batch = waiting.splice(0);
     try {
-      // A message copies its bytes all at once, unless they are handed over. The caller still needs its own.
+      // Posting a message copies its bytes in one blocking step, unless they are transferred. The caller still needs
+      // its own, so a large mail is copied in pieces here and the copy is transferred.
       const isLarge = ({ raw }: Call): boolean => raw.length > limits.chunkBytes;
       const calls = await Promise.all(
         batch.map(async ({ call }) => (isLarge(call) ? { ...call, raw: await joined([call.raw]) } : call)),

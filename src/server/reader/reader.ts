@@ -1,6 +1,8 @@
+// The reader that runs on the calling thread. Commands use it directly, and the server inside a worker.
+
 import type { Reader } from "../../gateway/ports.ts";
 
-/** Reads on the calling thread. The parsers load at first use, since most commands never need them. */
+/** The parsers load at first use, since most commands never need them. */
 export function createReader(dnsServer?: string): Reader {
   let verifier: Promise<Reader["verify"]> | undefined;
   return {

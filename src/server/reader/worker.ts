@@ -1,3 +1,5 @@
+// The worker thread behind pool.ts: it runs a batch of calls to the reader.
+
 import { Piscina, workerData } from "piscina";
 import { limits } from "../../limits.ts";
 import type { Reading } from "../../mail/read/reading.ts";
@@ -5,7 +7,7 @@ import { createReader } from "./reader.ts";
 
 export type Call = { raw: Uint8Array } & ({ name: "read" | "sourceText" } | { name: "verify"; from: string });
 
-/** With more, what each mail leaves behind lives long enough to be costly to collect. */
+/** How many mails are read at once. With more, each one's garbage lives long enough to be costly to collect. */
 const AT_ONCE = 10;
 
 const reader = createReader(workerData.dnsServer);

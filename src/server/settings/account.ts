@@ -7,7 +7,7 @@ import type { MailServer } from "../../rfc/mail-server.ts";
 import { guessProvider, type Provider, type ProviderName, providers } from "./providers.ts";
 import type { Values } from "./values.ts";
 
-/** With `oauth`, a login that has no password is by token: `connectAccount` gives it the means. */
+/** With `oauth`, a server whose login has no password uses tokens, which `connectAccount` adds. */
 export type Account = {
   address: string;
   imap: MailServer;
@@ -58,7 +58,10 @@ export function accountOf(values: Values, given: string[]): Account {
   return account;
 }
 
-/** A guess is dropped where the mailbox is elsewhere, since that provider's header could then be anybody's. */
+/**
+ * The provider that is set, or else guessed from the address. The guess is dropped if the IMAP host is another, since
+ * anyone could then forge that provider's Authentication-Results header.
+ */
 function providerOf({ INTRAY_PROVIDER, INTRAY_ADDRESS, INTRAY_IMAP_URL }: Values): ProviderName | undefined {
   if (INTRAY_PROVIDER) return INTRAY_PROVIDER;
   const guess = guessProvider(INTRAY_ADDRESS ?? "");

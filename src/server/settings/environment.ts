@@ -1,9 +1,11 @@
+// Reads the environment variables, from the process and from `.env`.
+
 import { existsSync, readFileSync } from "node:fs";
 import { parse } from "dotenv";
 
 export type Environment = Record<string, string>;
 
-/** The settings in `.env`, under those of the process. An empty value is no value. */
+/** The process's own variables override those in `.env`. An empty value counts as not set. */
 export function readEnvironment(file = ".env", given: NodeJS.ProcessEnv = process.env): Environment {
   const all = { ...(existsSync(file) ? settingsIn(file) : {}), ...given };
   return Object.fromEntries(Object.entries(all).flatMap(([name, value]) => (value?.trim() ? [[name, value]] : [])));
@@ -12,7 +14,8 @@ export function readEnvironment(file = ".env", given: NodeJS.ProcessEnv = proces
 function settingsIn(file: string): Environment {
   const text = textOf(readFileSync(file));
   const settings = parse(text);
-  // dotenv passes over a line that it cannot read, and a setting would then be off with nobody told.
+  // dotenv silently skips a line that it cannot read, which would leave a setting off unnoticed. So look for such
+  // lines.
   const lost = Array.from(text.matchAll(/^[ \t]*(?:(?:export|set) +)?(INTRAY_\w+)/gm)).find(
     ([, name = ""]) => !(name in settings),
   );

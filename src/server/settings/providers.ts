@@ -36,7 +36,7 @@ const table = {
     domains: ["gmail.com", "googlemail.com"],
     imap: { host: "imap.gmail.com", port: 993, tls: "implicit" },
     smtp: { host: "smtp.gmail.com", port: 465, tls: "implicit" },
-    // A free account's. Workspace allows 2,000, but going over blocks the account for a day.
+    // This is a free account's limit. Workspace allows 2,000, but going over blocks the account for a day.
     sendRate: { count: 500, span: units.DAY },
     authservId: "mx.google.com",
     appPasswords: "https://myaccount.google.com/apppasswords",

@@ -11,7 +11,7 @@ export type Settings = Values & { account: Account | null; unknown: string[] };
 
 export const LOCAL_ADDRESS = "intray@localhost";
 
-/** Any of these shows that a real mailbox was meant, also where the name is misspelt. */
+/** Any such setting, even a misspelt one, shows that a real mailbox was meant and not local mode. */
 const meansRealMail = /^INTRAY_(ADDRESS|IMAP|SMTP|PASSWORD|PROVIDER|OAUTH)/;
 
 /** Throws one line that names each bad value. It quotes none, since any may hold a password. */

@@ -21,7 +21,7 @@ const duration = z
   })
   .refine((span) => span >= 1 && span <= 3650 * units.DAY, A_DURATION);
 
-/** The word gives null. */
+/** A duration, or `word`, which gives null. */
 function durationOr(word: string): z.ZodType<number | null, string> {
   return z.string().transform((text, context) => {
     const span = text.trim().toLowerCase() === word ? { data: null } : duration.safeParse(text);
