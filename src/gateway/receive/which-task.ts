@@ -112,7 +112,7 @@ export function withChosenTask(prepared: Prepared, found: Thread): { prepared: P
   const settled = { ...thread, task: chosen, amongMembers: false, settles: answered };
   const files = [...misplaced.files, ...prepared.files];
   if (reading.commands.length + reading.json.length > 0) return { prepared: { ...prepared, files }, thread: settled };
-  // An answer that does more than name the task may take something back, so the first reply's command is then only words.
+  // An answer that does more than name the task may take something back, so the first reply is then read as words only.
   const said = onlyNamesTask(reading.text)
     ? { ...reading, text: misplaced.text, commands: readCommands(misplaced.text) }
     : { ...reading, text: `${misplaced.text}\n\n${reading.text}` };

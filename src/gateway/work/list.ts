@@ -21,7 +21,7 @@ import { involvedSince, lookUntil, NO_WAIT } from "./wait.ts";
 /** A check that found nothing up to change number `head`. */
 type NoWork = { head: number; filter: TaskFilter };
 
-/** Checks for work. While there is none, it looks again after each change that may bring some, until `waiting` is aborted. */
+/** Checks for work. If there is none, it looks again after each change that may bring some, until `waiting` aborts. */
 export async function listTasks(
   gateway: Gateway,
   caller: Caller,

@@ -12,7 +12,7 @@ import type { Gateway } from "../gateway.ts";
  */
 export const NO_WAIT = AbortSignal.abort();
 
-/** The requests that are waiting for work. Each ends at its time, when its client hangs up, or when the server stops. */
+/** The requests that wait for work. Each ends when its time is up, its client hangs up, or the server stops. */
 export class Waits {
   readonly #open = new Set<() => void>();
   #ended = false;

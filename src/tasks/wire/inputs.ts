@@ -158,10 +158,9 @@ export function validate<Output>(schema: z.ZodType<Output>, input: unknown): Out
   return result.success ? result.data : invalid(result.error);
 }
 
-// The inputs below belong to the board. No other door accepts them.
-
 const line = textUpTo(limits.titleLength).overwrite(oneLine);
 
+/** Only the board accepts this. */
 export const overviewInput = z.object({
   status: z.enum(statuses).optional(),
   holder: z.string().optional(),
@@ -169,6 +168,7 @@ export const overviewInput = z.object({
   before: z.coerce.number().int().positive().optional(),
 });
 
+/** Only the board accepts this, in local mode. */
 export const localMailInput = z.strictObject({
   answers: z.string(),
   subject: line,
