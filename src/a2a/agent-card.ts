@@ -1,6 +1,8 @@
+// The A2A agent card, which describes one member as an agent that takes tasks.
+
 import { A2A_PROTOCOL_VERSION, AgentCard } from "@a2a-js/sdk";
 
-/** Anyone may read it, so it says nothing of the member but its name. */
+/** Anyone may read an agent card, so it says nothing of the member but its name. */
 export function agentCard(member: string, origin: string, version: string): AgentCard {
   return AgentCard.fromJSON({
     name: member,

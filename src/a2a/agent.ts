@@ -1,4 +1,5 @@
-// The SDK's own handler keeps tasks in step with an executor that it runs. Ours change outside any request.
+// The A2A methods, answered from the task list. The SDK's own handler follows an executor that it runs itself, and our
+// tasks change outside any request, so we supply the handler.
 
 import type {
   AgentCard,
@@ -42,7 +43,7 @@ export type Visit = {
   nextChange(known: TaskView): Promise<TaskView | null | Refused>;
 };
 
-/** One member, as an agent, for one request. */
+/** The handler that stands for one member during one request. */
 export function createAgent(gateway: Gateway, { caller, card, origin, nextChange }: Visit): A2ARequestHandler {
   const show = async (id: string): Promise<TaskView> => must(await showTask(gateway, caller, id));
 
@@ -50,7 +51,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
     must(validate(sendInput, request));
     if (request.configuration?.taskPushNotificationConfig) noPush();
     const taken = await takeMessage(gateway, caller, card.name, request.message as Message);
-    // A retry's answer is the first try's, and the task may have moved since.
+    // A retry gets the first try's answer, and the task may have moved since, so read the task again.
     return { ...(await show(taken.id)), gaps: taken.gaps, contextId: request.message?.contextId };
   }
 
@@ -63,7 +64,7 @@ export function createAgent(gateway: Gateway, { caller, card, origin, nextChange
     let task = await take(request);
     while (!request.configuration?.returnImmediately && !isAtRest(task)) {
       const changed = await changeTo(task);
-      // The task as it stands tells the client its id, where an error would invite it to send the work again.
+      // The wait was cut short. An error would invite the client to send the work again, so return the task as it is.
       if (!changed) break;
       task = changed;
     }

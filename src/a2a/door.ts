@@ -1,3 +1,5 @@
+// The A2A door: the HTTP routes for each member's agent card and JSON-RPC endpoint.
+
 import { A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard } from "@a2a-js/sdk";
 import { type Context, Hono } from "hono";
 import type { Caller } from "../gateway/caller.ts";
@@ -41,7 +43,7 @@ export function createA2a(gateway: Gateway, { waits, publicUrl, version }: Setup
     const nextChange: Visit["nextChange"] = async (known) => {
       const seconds = limits.watchTime / units.SECOND;
       const news = await waits.upTo(seconds, gone.signal, (waiting) => watchTask(gateway, caller, known, waiting));
-      // A wait lasts hours, and a token that was replaced meanwhile must learn nothing more.
+      // A wait can last hours, and the token may be replaced meanwhile, so check it again before giving any news.
       const still = news && (await callerWithToken(gateway, c.req.header("Authorization")));
       return isRefused(still) ? still : news;
     };
@@ -53,7 +55,7 @@ export function createA2a(gateway: Gateway, { waits, publicUrl, version }: Setup
   return door;
 }
 
-/** A card needs no token, so this names no members. */
+/** An agent card can be asked for without a token, so this answer does not list the members. */
 function noAgent(c: Context): Response {
   return c.text("There is no such agent.", 404);
 }

@@ -15,7 +15,7 @@ import { isRefused, type Refusal, type Refused } from "../tasks/refusal.ts";
 type Options = { message: string; metadata: Record<string, string> };
 type ErrorClass = new (options: Options) => Error;
 
-/** A2A leaves authorization errors to a custom code, and this is the first that JSON-RPC 2.0 §5.1 keeps for them. */
+/** A2A leaves authorization errors to a custom code. -32000 is the first of JSON-RPC 2.0 §5.1's server codes. */
 class NotAllowedError extends JsonRpcUnsupportedOperationError {
   override readonly reason = "PERMISSION_DENIED";
 
@@ -24,7 +24,7 @@ class NotAllowedError extends JsonRpcUnsupportedOperationError {
   }
 }
 
-/** A conflict with where the task stands is named by the method that met it. */
+/** "conflict" means that the task's state forbids the call. The error for that depends on the method: see `must`. */
 const errorOfCode = {
   unauthorized: NotAllowedError,
   forbidden: NotAllowedError,
@@ -43,7 +43,7 @@ const errorOfCode = {
   unknown_member: RequestMalformedError,
 } satisfies Record<Refusal["code"], ErrorClass | "conflict">;
 
-/** The SDK takes a refusal only as a thrown error. */
+/** Gives the result, or throws its refusal as an A2A error, since the SDK takes a refusal in no other way. */
 export function must<Result>(outcome: Result | Refused, Conflict: ErrorClass = UnsupportedOperationError): Result {
   if (!isRefused(outcome)) return outcome;
   const { code, detail, task, offers = [], members, gaps } = outcome.refused;
@@ -59,7 +59,7 @@ export function must<Result>(outcome: Result | Refused, Conflict: ErrorClass = U
   throw new Conflict({ message: `${detail}${advice}`, metadata });
 }
 
-/** The SDK would show a fault's own words to the client, and log nothing. */
+/** Logs a fault and gives an error that is safe to show. The SDK would send the fault's own message and log nothing. */
 export function presentable(error: unknown, log: Log): Error {
   if (error instanceof A2AError) return error;
   log.error({ err: error }, "An A2A call failed");

@@ -1,3 +1,5 @@
+// Turns a task's new activity lines into the events of an A2A stream.
+
 import type { StreamResponse } from "@a2a-js/sdk";
 import type { TaskView } from "../tasks/wire/outputs.ts";
 import { artifactsOf, statusMessageOf } from "./render.ts";
@@ -6,8 +8,8 @@ import { contextIdOf, type Shown, stateOf } from "./state.ts";
 type Standing = Pick<TaskView, "status" | "reason" | "assignedTo">;
 
 /**
- * What happened between two looks at a task, a line at a time and in order (A2A §3.5.2), so that a state which
- * passed quickly is seen too. Gives whether the stream is over.
+ * Yields what happened between two reads of a task, one activity line at a time and in order (A2A §3.5.2), so that the
+ * client also sees a state that passed quickly. Returns whether the stream is over.
  */
 export function* eventsBetween(
   before: TaskView,

@@ -1,4 +1,4 @@
-// The SDK decodes without checking: it takes any value for a text, and drops what is not base64.
+// Schemas for A2A requests. The SDK decodes without checking: it takes any value as text, and drops bad base64.
 
 import { TaskState } from "@a2a-js/sdk";
 import { z } from "zod";
@@ -28,7 +28,7 @@ const part = z
     "must have one of text, raw, url and data",
   );
 
-/** As it is on the wire. */
+/** Checks a message's parts as they are on the wire, before the SDK decodes them. */
 export const partsInput = z.looseObject({
   message: z.looseObject({ parts: z.array(part).max(limits.partsPerMessage).nullish() }).nullish(),
 });
@@ -36,7 +36,7 @@ export const partsInput = z.looseObject({
 const historyLength = z.int().min(0).optional();
 const required = z.string().min(1, "is required");
 
-// The rest are as the SDK has decoded them, where a text that was left out is empty.
+// The schemas below check requests after the SDK has decoded them, when a missing string has become an empty one.
 
 export const sendInput = z.object({
   message: z.object({ messageId: required.max(255) }),
@@ -45,7 +45,7 @@ export const sendInput = z.object({
 
 export const oneTaskInput = z.object({ id: required, historyLength });
 
-/** A2A §3.4.1: a context that cannot be kept, but for its letter case, must be refused. */
+/** A2A §3.4.1: a context id that we cannot keep must be refused. Only its letter case may change. */
 export const newContextInput = z.object({
   contextId: z
     .string()

@@ -1,4 +1,4 @@
-// A2A §9: the JSON-RPC binding, between a web request and the SDK, which has no adapter for one.
+// A2A §9: the JSON-RPC binding. It connects a web `Request` to the SDK, which has no adapter for one.
 
 import { formatSSEErrorEvent, formatSSEEvent, SSE_HEADERS } from "@a2a-js/sdk";
 import { A2A_ERROR_CODE, toJsonRpcError } from "@a2a-js/sdk/errors";
@@ -46,7 +46,7 @@ export async function answerRpc(
     }
     const answer = await answering;
     if (!(Symbol.asyncIterator in answer)) return Response.json(answer);
-    // A refusal comes before the first event, and is an ordinary answer.
+    // A refusal is thrown before the first event, so await that event here, while a plain JSON error can still be sent.
     const events = asEvents(call.id, (await answer.next()).value, answer);
     return new Response(keptAlive(events, ": waiting\n\n", hangUp), { headers: SSE_HEADERS });
   } catch (error) {

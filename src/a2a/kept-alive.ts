@@ -1,6 +1,8 @@
+// Keeps a slow response's connection open while it waits for a task to change.
+
 import { limits } from "../limits.ts";
 
-/** A body that says `filler` now and then, since proxies and clients cut a connection that stays silent. */
+/** Proxies and clients cut a connection that stays silent, so this body sends `filler` now and then. */
 export function keptAlive(chunks: AsyncIterator<string>, filler: string, onCancel: () => void): ReadableStream {
   let timer: NodeJS.Timeout;
   let cancelled = false;

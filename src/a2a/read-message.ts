@@ -1,3 +1,5 @@
+// Reads an A2A message into text, files and task fields.
+
 import type { Message } from "@a2a-js/sdk";
 import type { Upload } from "../gateway/files.ts";
 import { limits } from "../limits.ts";
@@ -5,7 +7,7 @@ import { briefing } from "../tasks/labelled/briefing.ts";
 import { type Refused, refuse } from "../tasks/refusal.ts";
 import { clean, cut, oneLine } from "../tasks/text.ts";
 
-/** `fields` are those of the HTTP request, and are still to be validated. */
+/** `fields` come from the message's `intray` objects. They have the HTTP API's names, and are not yet validated. */
 export type Said = { text: string; uploads: Upload[]; fields: object };
 
 export function readMessage({ parts, metadata }: Message): Said | Refused {
@@ -14,7 +16,7 @@ export function readMessage({ parts, metadata }: Message): Said | Refused {
   const given: unknown[] = [metadata?.intray ?? {}];
   for (const { content, filename, mediaType } of parts) {
     if (content?.$case === "text") lines.push(content.value);
-    // Never fetched: a member must not be able to make the gateway call an address.
+    // A URL is kept as text and never fetched: a member must not be able to make the gateway call an address.
     if (content?.$case === "url") lines.push(filename ? `${content.value} (${oneLine(filename)})` : content.value);
     if (content?.$case === "raw") uploads.push({ name: filename, type: mediaType, bytes: content.value });
     if (content?.$case !== "data") continue;

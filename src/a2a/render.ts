@@ -13,7 +13,7 @@ export function asA2aTask(task: Shown, origin: string, historyLength = Infinity)
   return {
     id: task.id,
     contextId: contextIdOf(task),
-    // A2A §3.1.4 orders a list by this time, and ours is ordered by change.
+    // A2A §3.1.4 orders a list by this timestamp, and we order lists by last change, so it is `updatedAt`.
     status: { state: stateOf(task), message: statusMessageOf(task, latestStatus, origin), timestamp: task.updatedAt },
     artifacts: artifactsOf(task, origin),
     history: history.slice(Math.max(0, history.length - historyLength)),
@@ -21,7 +21,7 @@ export function asA2aTask(task: Shown, origin: string, historyLength = Infinity)
   };
 }
 
-/** The first line is the request itself, which says nothing of how the work stands. */
+/** A task's first activity line is the request itself, which says nothing of progress, so it is no status message. */
 export function statusMessageOf(task: Shown, at: number, origin: string): TaskStatus["message"] {
   return at > 0 ? messageOf(task, at, origin) : undefined;
 }

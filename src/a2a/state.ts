@@ -50,10 +50,10 @@ export function isAtRest(standing: Standing): boolean {
   return hasEnded(standing) || stateOf(standing) === TaskState.TASK_STATE_INPUT_REQUIRED;
 }
 
-/** A task for one request. `contextId` is its context as that request spelt it. */
+/** A task as it is shown in answer to one request. `contextId` is its context as that request spelt it. */
 export type Shown = TaskView & { contextId?: string };
 
-/** A context is a topic. A task with none is its own, in lower case so that a later task can have it as its topic. */
+/** A context is a topic. A task with no topic uses its own id, in lower case so that it can be a later task's topic. */
 export function contextIdOf({
   id,
   topic,

@@ -1,4 +1,4 @@
-// A message with no task makes one, and any other is a reply to its task.
+// Applies an A2A message. One with no task id makes a task, and any other is a reply to the task that it names.
 
 import { createHash } from "node:crypto";
 import { Message } from "@a2a-js/sdk";
@@ -17,7 +17,7 @@ import { newContextInput } from "./inputs.ts";
 import { readMessage, titleAndNote } from "./read-message.ts";
 import { contextIdOf, hasEnded } from "./state.ts";
 
-// The address and the message itself give the fields that are left out.
+// The URL gives the assignee, and the message gives the note and topic, so `metadata.intray` may not set them.
 const newTaskFields = newTaskInput.omit({ note: true, assignTo: true, topic: true }).partial();
 const replyFields = statusInput.omit({ note: true });
 
@@ -53,7 +53,7 @@ async function upload(gateway: Gateway, sender: Caller, request: string, uploads
   return ids;
 }
 
-/** A2A §3.4.3. */
+/** A2A §3.4.3: a message that names both a task and a context must name that task's context. */
 function wrongContext({ id, topic }: Task, given: string): Refused | null {
   const actual = contextIdOf({ id: taskId(id), topic });
   return given && given.toLowerCase() !== actual
