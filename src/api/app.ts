@@ -1,3 +1,5 @@
+// The HTTP API: puts its routes together, and answers unknown routes and faults.
+
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Gateway, Health } from "../gateway/gateway.ts";
 import type { Doorman } from "../gateway/members/tokens.ts";

@@ -1,3 +1,5 @@
+// The routes that upload and download files.
+
 import { z } from "zod";
 import { addFile, openFile, openLink } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
@@ -50,7 +52,7 @@ export function fileRoutes(api: Api, gateway: Gateway): void {
   api.get("/v1/files/:id", async (c) => download(await openFile(gateway, c.var.caller, c.req.param("id"))));
 }
 
-/** A card's link stands in for a token, so this comes before the check for one. */
+/** A card's signed link stands in for a token, so this route must be added before the token check. */
 export function fileLinkRoute(api: Api, gateway: Gateway): void {
   api.get("/v1/files/:id", async (c, next) => {
     const { expires, signature } = c.req.query();

@@ -1,3 +1,5 @@
+// The middleware that checks a request's token, rate and size.
+
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
@@ -19,7 +21,7 @@ function limitOf(what: string, bytes: number, slack = 0): MiddlewareHandler {
 const fileLimit = limitOf("A file", limits.fileBytes, FORM_BYTES);
 const jsonLimit = limitOf("A JSON request", limits.jsonBytes);
 
-/** Stands before every door that takes a token: sets `caller`, and holds the limits on rate and size. */
+/** Runs before every door that takes a token. It sets `caller`, and enforces the limits on rate and size. */
 export function guard(doorman: Doorman, via: Via): MiddlewareHandler<Env> {
   return async (c, next) => {
     const client = (c.env as HttpBindings | undefined)?.incoming.socket.remoteAddress ?? "";

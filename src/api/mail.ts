@@ -1,3 +1,5 @@
+// The routes with which owners see received and outgoing mail, and release, discard or retry it.
+
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
 import { discardMail, listMail, recentQueued, releaseMail, retryMail, showMail } from "../gateway/operate/mail.ts";

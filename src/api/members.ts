@@ -1,3 +1,5 @@
+// The routes that list, add, change and remove members.
+
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
 import { addMember, changeMember, listMembers, removeMember, replaceToken } from "../gateway/members/manage.ts";

@@ -1,3 +1,5 @@
+// The route that serves metrics in Prometheus's format.
+
 import type { Handler } from "hono";
 import { Gauge, Registry } from "prom-client";
 import type { Gateway } from "../gateway/gateway.ts";

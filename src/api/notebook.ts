@@ -1,3 +1,5 @@
+// The routes that read, write and strike notebook entries.
+
 import { z } from "zod";
 import type { Gateway } from "../gateway/gateway.ts";
 import { recall, remember, strike } from "../gateway/notebook.ts";

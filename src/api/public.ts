@@ -26,7 +26,7 @@ export function publicRoutes(api: Api, gateway: Gateway, health: Health, version
     return c.json(health);
   });
 
-  // Without its id, the schema stands at the top of the document and not behind a reference.
+  // A schema with an id is emitted behind a `$ref`, so this one is rebuilt without its id to stand at the top level.
   const handoffSchema = z.toJSONSchema(z.strictObject(reportSchema.shape).meta({ title: "Run report" }), {
     target: "draft-2020-12",
   });
@@ -43,7 +43,10 @@ export function publicRoutes(api: Api, gateway: Gateway, health: Health, version
   });
 }
 
-/** Generators take a function's name from its `operationId`: `POST /v1/tasks/{id}/status` is `post_tasks_id_status`. */
+/**
+ * Gives each operation an `operationId`, from which client generators name their functions. `POST
+ * /v1/tasks/{id}/status` gets `post_tasks_id_status`.
+ */
 function named<Described extends { paths?: Record<string, object> }>(document: Described): Described {
   for (const [path, methods] of Object.entries(document.paths ?? {})) {
     for (const [method, operation] of Object.entries(methods)) {

@@ -74,7 +74,7 @@ export function route<Body, Query, Answer>(
   });
 }
 
-/** The caller, with the request's Idempotency-Key and a digest of what it came with. */
+/** The caller, with the request's Idempotency-Key and a digest of its path and content. */
 export function callerOnce(c: Context<Env>, ...content: (string | Uint8Array)[]): Caller | Refused {
   const header = c.req.method === "POST" ? c.req.header("Idempotency-Key") : undefined;
   const key = idempotencyKey.safeParse(header);
@@ -87,7 +87,8 @@ export function callerOnce(c: Context<Env>, ...content: (string | Uint8Array)[])
   return { ...c.var.caller, once: { key: key.data, request: request.digest("base64url"), called: "Idempotency-Key" } };
 }
 
-// The body is JSON whatever its Content-Type says: `curl -d` calls it a form, and no cookie could make that a risk.
+// `curl -d` labels JSON as a form, so Content-Type is ignored. The API takes no cookie, so no other site can abuse
+// that.
 async function readJson(c: Context<Env>): Promise<{ value: unknown } | Refused> {
   const bytes = await c.req.arrayBuffer();
   try {
@@ -98,7 +99,8 @@ async function readJson(c: Context<Env>): Promise<{ value: unknown } | Refused> 
   }
 }
 
-// A parameter with no value, as in a first check's `since=`, was not given. A repeated one is a list, and is refused.
+// An empty parameter, such as `since=` on a first check, counts as absent. A repeated one becomes a list, which the
+// schema refuses.
 function queryOf(c: Context<Env>): object {
   const given = Object.entries(c.req.queries()).map(([name, values]) => [name, values.length > 1 ? values : values[0]]);
   return Object.fromEntries(given.filter(([, value]) => value));

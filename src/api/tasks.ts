@@ -1,3 +1,5 @@
+// The routes that add, list, read and change tasks.
+
 import type { Gateway } from "../gateway/gateway.ts";
 import { addTask } from "../gateway/work/add.ts";
 import { answerApproval, editTask, noteTask, setStatus } from "../gateway/work/change.ts";
