@@ -1,3 +1,5 @@
+// Gets OAuth access tokens for the mailbox, and renews them before they expire.
+
 import * as oauth from "oauth4webapi";
 import type { Grant } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
@@ -5,7 +7,7 @@ import type { Tokens } from "../rfc/mail-server.ts";
 import { ServerTrouble } from "../rfc/mail-server.ts";
 import { errorCode, errorWords, type OAuthClient, partiesOf } from "./oauth-client.ts";
 
-/** Leaves time for several tries. A token that lives less than twice this is renewed halfway. */
+/** Renewing this early leaves time for several tries. A token that lives less than twice this is renewed halfway. */
 const RENEW_EARLY = 5 * units.MINUTE;
 /** RFC 6749 §5.1 lets a server leave `expires_in` out. */
 const USUAL_LIFE = units.HOUR;
@@ -15,7 +17,7 @@ const REVOKED = "The sign-in to the mailbox was revoked or has expired. Run intr
 const BAD_CLIENT =
   "The provider refuses the OAuth client. Check INTRAY_OAUTH_CLIENT_ID, its secret, its tenant and its permissions.";
 
-/** What does not pass by itself, with the fix. The words are ours alone, since /healthz shows them to anybody. */
+/** The OAuth errors that need a person, each with its fix. /healthz is public, so none quotes the provider. */
 const problems = new Map([
   ["invalid_grant", REVOKED],
   ["interaction_required", REVOKED],
@@ -36,7 +38,9 @@ export class AccessTokens implements Tokens {
   #renewAt = 0;
   #expiresAt = 0;
   #renewal: Promise<void> | undefined;
-  /** A rotated refresh token that the database has yet to take. The one that it replaces may be dead already. */
+  /**
+   * A new refresh token that is not yet stored. The provider may have revoked the old one, so this must not be lost.
+   */
   #unkept: { token: string; inPlaceOf: string } | undefined;
   latest = "";
 
@@ -107,7 +111,7 @@ export class AccessTokens implements Tokens {
   }
 }
 
-/** With no refresh token, by client credentials (RFC 6749 §4.4). */
+/** Uses the refresh token if there is one, and otherwise the client's own credentials (RFC 6749 §4.4). */
 async function requestToken(us: OAuthClient, refreshToken: string | undefined): Promise<oauth.TokenEndpointResponse> {
   const { server, client, proof, options } = partiesOf(us);
   if (refreshToken) {

@@ -14,7 +14,7 @@ const algorithms = new Set(["rsa-sha256", "ed25519-sha256"]);
 
 /** Every copy of these must be signed. */
 const vital = ["from", "date", "subject", "to", "cc"];
-/** Not every signer covers these. Where one does, a further copy was added later, to redirect or replay the mail. */
+/** Not every signer covers these. If one did, an unsigned copy was added later, as to redirect or replay the mail. */
 const telling = ["message-id", "in-reply-to", "references", "content-type", "content-transfer-encoding"];
 
 /** Why this signature could not prove the mail even if it verified, or null. `present` names the mail's headers. */

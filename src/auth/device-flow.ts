@@ -1,4 +1,4 @@
-// RFC 8628: a person types a code on any device, while we ask whether they have.
+// OAuth's device flow (RFC 8628): a person types a code on any device, while we poll until they have.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as oauth from "oauth4webapi";

@@ -1,3 +1,5 @@
+// Decides whether a DKIM signature proves that a mail came from its From address.
+
 import type { Signature } from "../gateway/ports.ts";
 import { isSameAddress } from "../rfc/address.ts";
 import { HEADER_BLOCK_BYTES, headerBlock } from "../rfc/header-block.ts";
@@ -20,7 +22,7 @@ export function createVerifier(dnsServer?: string): (raw: Uint8Array, from: stri
 
     let why = "the signature is malformed";
     const choose: Chooser = ({ present, authors, claims }) => {
-      // mailauth passes a mail that has a second From added on top.
+      // mailauth passes a mail that has a second From added on top, so we require exactly one.
       if (count(present, "from") !== 1 || authors.length !== 1 || !isSameAddress(authors[0] ?? "", from)) {
         why = "the mail does not have the sender as its one From address";
         return [];
@@ -30,7 +32,7 @@ export function createVerifier(dnsServer?: string): (raw: Uint8Array, from: stri
       return claims.filter((_, index) => shortfalls[index] === null).slice(0, SIGNATURES_TRIED);
     };
 
-    // mailauth throws on some malformed tags, and reports a fault of DNS as an outcome.
+    // mailauth throws on some malformed tags, which count as no signature. A DNS fault comes back as an outcome.
     const outcomes = await verifySignatures(raw, choose, lookup).catch(() => []);
     if (outcomes.some(({ result }) => result === "pass")) return { result: "pass" };
     const fault = outcomes.find(({ result }) => result === "temperror");
@@ -47,7 +49,8 @@ function headerFlaw(raw: Uint8Array): string | null {
   if (head.length >= HEADER_BLOCK_BYTES || head.split("\n").length > HEADER_LINES) {
     return "the mail has too many headers to verify";
   }
-  // Parsers disagree on whether these start a header, so the reader might see one that mailauth does not.
+  // Parsers disagree on whether a bare CR, or a line that opens with one of these bytes, starts a header. Our reader
+  // might then see a header that mailauth did not verify.
   if (/\r(?!\n)|(^|\n)[\0\v\f\x80-\xff]/.test(head)) return "the mail's headers are malformed";
   return null;
 }

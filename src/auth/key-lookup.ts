@@ -1,3 +1,5 @@
+// Looks up DKIM public keys in DNS, with a small cache.
+
 import { Resolver } from "node:dns/promises";
 import { LRUCache } from "lru-cache";
 import { units } from "../limits.ts";
@@ -5,7 +7,7 @@ import { units } from "../limits.ts";
 /** Gives the TXT records of a name, or throws with the code of Node's resolver. */
 export type KeyLookup = (name: string) => Promise<string[][]>;
 
-/** Selectors are the sender's to choose, so the cache must not grow with them. */
+/** A sender can make up any number of selectors, so the cache has a fixed size. */
 const CACHED_NAMES = 256;
 /** Long enough to serve a backlog, short enough that a new or revoked key is soon noticed. */
 const CACHE_LIFE = 1 * units.MINUTE;
@@ -20,7 +22,7 @@ export function createKeyLookup(dnsServer?: string): KeyLookup {
 
   async function resolve(name: string): Promise<string[][]> {
     try {
-      // mailauth reads only the first record, and a wildcard can put an unrelated one there.
+      // mailauth reads only the first record, and a wildcard can put an unrelated one there, so keep only the keys.
       return (await resolver.resolveTxt(name)).filter((record) => /(^|;)\s*p\s*=/.test(record.join("")));
     } catch (error) {
       if (noSuchKey.has((error as NodeJS.ErrnoException).code ?? "")) return [];

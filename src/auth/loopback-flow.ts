@@ -1,4 +1,5 @@
-// RFC 8252 §7.3: the browser brings the code to a port on this machine. PKCE (RFC 7636) makes it useless to others.
+// OAuth's loopback flow (RFC 8252 §7.3): the browser brings the code to a port on this machine. PKCE (RFC 7636) makes
+// the code useless to anyone else.
 
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -12,7 +13,7 @@ const LONGEST_WAIT = 15 * units.MINUTE;
 /** Takes the address at which the browser ended, and says whether it belongs to this sign-in. */
 export type Paste = (address: string) => boolean;
 
-/** `show` gets `paste` too, for a browser on another machine, which cannot reach our port. */
+/** A browser on another machine cannot reach our port, so `show` also gets `paste`, to take the address by hand. */
 export async function loopbackFlow(
   us: OAuthClient,
   address: string,

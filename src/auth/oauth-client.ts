@@ -16,7 +16,7 @@ export type Parties = {
   options: oauth.TokenEndpointRequestOptions;
 };
 
-/** Shorter than a mail server waits for a login. */
+/** A token request must end sooner than a mail server stops waiting for the login. */
 const DEADLINE = 20 * units.SECOND;
 
 export function partiesOf({ id, secret, authUrl, tokenUrl }: OAuthClient): Parties {
@@ -24,7 +24,7 @@ export function partiesOf({ id, secret, authUrl, tokenUrl }: OAuthClient): Parti
     server: { issuer: new URL(authUrl).origin, token_endpoint: tokenUrl, device_authorization_endpoint: authUrl },
     client: { client_id: id },
     proof: secret ? oauth.ClientSecretPost(secret) : oauth.None(),
-    // The settings allow plain HTTP to loopback only.
+    // The settings allow plain HTTP only to a loopback address, so the library's own check can be off.
     options: { signal: () => AbortSignal.timeout(DEADLINE), [oauth.allowInsecureRequests]: true },
   };
 }
@@ -36,7 +36,9 @@ export function errorCode(error: unknown): string | undefined {
   return saidNo ? error.error : undefined;
 }
 
-/** One line with none of `secrets`. The error itself must go no further, since its cause may hold tokens. */
+/**
+ * The error as one line, with `secrets` masked. Its cause may hold tokens, so never log or rethrow the error itself.
+ */
 export function errorWords(error: unknown, secrets: (string | undefined)[]): string {
   const { message, cause, error_description: description } = error as Error & { error_description?: unknown };
   const detail = description ?? (cause instanceof Response ? cause.status : (cause as { code?: unknown })?.code);

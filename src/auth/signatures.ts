@@ -9,7 +9,10 @@ import type { KeyLookup } from "./key-lookup.ts";
 /** `temperror` is a fault of DNS. */
 export type Outcome = { result: string; comment?: string };
 
-/** The mail's header names in lower case, the addresses in its From headers, and what each signature claims. */
+/**
+ * Picks the signatures to verify, given the mail's header names in lower case, its From addresses, and what each
+ * signature claims.
+ */
 export type Chooser = (mail: { present: string[]; authors: string[]; claims: Claim[] }) => Claim[];
 
 type Headers = { parsed: { key: string | null }[] };
