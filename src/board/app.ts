@@ -1,3 +1,5 @@
+// The board: puts together its assets, guards and pages.
+
 import { readFileSync } from "node:fs";
 import { Hono } from "hono";
 import { etag } from "hono/etag";
@@ -26,7 +28,7 @@ const assets = {
 /** The board shares its root with the other doors, so its guards stand before its own paths only. */
 const guarded = ["/", "/changes", "/sign-out", "/tasks/*", "/files/*", "/notebook/*", "/members/*", "/mail/*"];
 
-/** A page looks again this often even if nothing has changed, which keeps its ages and health true. */
+/** An open page refreshes this often even if nothing has changed, so that the ages and health on it stay true. */
 const LOOK_AGAIN_SECONDS = 30;
 
 export function createBoard(setup: Setup): Board {
@@ -35,7 +37,7 @@ export function createBoard(setup: Setup): Board {
   const board = new Hono<Env>();
 
   for (const [name, type] of Object.entries(assets)) {
-    // The same folder is reached from src/board and from dist/board.
+    // This path leads to the same folder from src/board and from dist/board.
     const text = readFileSync(new URL(`../../src/board/assets/${name}`, import.meta.url), "utf8");
     const headers = { "Content-Type": `${type}; charset=utf-8`, "Cache-Control": "no-cache" };
     board.get(`/assets/${name}`, etag(), (c) => c.body(text, 200, headers));

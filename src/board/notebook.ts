@@ -1,3 +1,5 @@
+// The notebook's page, with the forms that add and strike an entry.
+
 import { html } from "hono/html";
 import { recall, remember, strike } from "../gateway/notebook.ts";
 import { limits } from "../limits.ts";
@@ -17,7 +19,7 @@ export function notebookRoutes(board: Board): void {
     const input = validate(entryInput, { topic: fields.text("topic"), text: fields.text("text") });
     const entry = isRefused(input) ? input : await remember(c.var.visit.gateway, caller, input);
     if (isRefused(entry)) return notebookPage(c, refused(entry));
-    // Whoever was reading one topic goes on to the topic that has the new entry.
+    // Someone who was viewing a single topic is sent on to the new entry's topic.
     return c.redirect(address(fields.text("shown") && entry.topic), 303);
   });
   board.post("/notebook/:id/strike", async (c) => {

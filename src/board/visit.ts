@@ -27,7 +27,7 @@ export type Visit = Setup & {
   caller: Caller;
   now: Date;
   csrf: string;
-  /** Of the list, before anything was read for this page. */
+  /** The list's version, taken before the page reads anything, so that a change made meanwhile causes a refresh. */
   version: string;
 };
 

@@ -1,4 +1,4 @@
-// The health of the mailbox, and each mail's fate.
+// The mail page: the health of the mailbox, and a list of mails with what became of each.
 
 import { html } from "hono/html";
 import type { Health } from "../../gateway/gateway.ts";
@@ -12,7 +12,7 @@ import { mailBadge } from "../ui/mail-badges.ts";
 import { ago, badge, empty, type Html, type Tone, tabs } from "../ui/pieces.ts";
 import type { Call, Visit } from "../visit.ts";
 
-/** `undefined` among the fates or states is all of them. */
+/** One tab of the list. `undefined` among its fates or states stands for all of them. */
 type Tray = { label: string; fates: (Fate | undefined)[]; states: (SendState | undefined)[]; nothing: string };
 
 const trays: Record<string, Tray> = {

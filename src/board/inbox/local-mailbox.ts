@@ -20,7 +20,7 @@ export function localMailboxRoutes(board: Board, boxes: LocalMailboxes): void {
     const input = validate(localMailInput, { ...typed, answers });
     const sent = isRefused(input) ? input : await sendLocalMail(c.var.visit.gateway, caller, boxes, name, input);
     if (isRefused(sent)) return mailboxPage(c, boxes, name, refused(sent));
-    // Either page updates by itself, and so shows the mail taking effect.
+    // Both of these pages refresh themselves, so the person sees the mail take effect.
     return c.redirect(sent.task ? `/tasks/${sent.task}` : "/mail?tray=received", 303);
   });
 }

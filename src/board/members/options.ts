@@ -1,4 +1,4 @@
-// A member's options, as controls and back.
+// The form controls for a member's options, and the reading of what they submit.
 
 import { html } from "hono/html";
 import { roles } from "../../tasks/member.ts";

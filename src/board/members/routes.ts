@@ -1,3 +1,5 @@
+// The board's routes that show, add, change and remove members.
+
 import { addMember, changeMember, removeMember, replaceToken } from "../../gateway/members/manage.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { memberChangeInput, newMemberInput, validate } from "../../tasks/wire/inputs.ts";
@@ -15,7 +17,7 @@ export function memberRoutes(board: Board): void {
     const input = validate(newMemberInput, basics(fields));
     const member = isRefused(input) ? input : await addMember(c.var.visit.gateway, caller, input);
     if (isRefused(member)) return membersPage(c, refused(member));
-    // The agent of the first steps is played by the owner, who has no use for its token.
+    // In the first-handoff steps the owner plays the practice agent by mail, and so has no use for its token.
     return fields.text("practice") ? c.redirect("/", 303) : secretsPage(c, member);
   });
   board.post("/members/:name", async (c) => {

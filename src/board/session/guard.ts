@@ -35,7 +35,7 @@ const headers = {
   "Cache-Control": "no-store",
 };
 
-/** A download brings stricter ones of its own, which stay. */
+/** Adds the security headers. A download sets stricter ones of its own, so a header that is already set is kept. */
 export const strictHeaders: MiddlewareHandler<Env> = async (c, next) => {
   await next();
   for (const [name, value] of Object.entries(headers)) if (!c.res.headers.has(name)) c.header(name, value);
@@ -53,7 +53,7 @@ export const sizeLimit = {
   ),
 };
 
-/** Turns away forms that a browser says came from another site. This is what guards the sign-in forms. */
+/** Turns away a form that the browser says came from another site. The sign-in forms have no other such guard. */
 export function fromOurPages({ publicUrl }: Setup): MiddlewareHandler<Env> {
   return async (c, next) => {
     const [site, origin] = [c.req.header("Sec-Fetch-Site"), c.req.header("Origin")];
@@ -64,7 +64,7 @@ export function fromOurPages({ publicUrl }: Setup): MiddlewareHandler<Env> {
   };
 }
 
-/** Sets `visit`, and takes a form only with the token of its session. */
+/** Requires a session and sets `visit`. A form is accepted only with that session's CSRF token. */
 export function signedIn(setup: Setup, changes: Changes): MiddlewareHandler<Env> {
   const { gateway, doorman } = setup;
   return async (c, next) => {
@@ -94,7 +94,7 @@ function onlyReads(c: Call): boolean {
   return c.req.method === "GET" || c.req.method === "HEAD";
 }
 
-/** Anyone can send this, so a form with large files is not read. */
+/** Answers a request that has no session. Anyone can send one, so a form with large files is not read. */
 async function signedOut(c: Call): Promise<Response> {
   const toSignIn = (): Response => c.redirect("/sign-in", 303);
   if (onlyReads(c)) return toSignIn();
@@ -111,7 +111,7 @@ function cookieFor(c: Call, { publicUrl }: Setup): { name: string; options: Cook
   return {
     // RFC 6265 §8.5: all ports of a host share its cookies, so two servers on one machine need two names.
     name: `${secure ? "__Host-" : ""}intray${url.port && `_${url.port}`}`,
-    // Lax, so that a link from elsewhere finds the person signed in. No GET changes anything.
+    // SameSite is Lax so that a link from elsewhere finds the person signed in. That is safe: no GET changes anything.
     options: { path: "/", httpOnly: true, sameSite: "Lax", secure },
   };
 }
@@ -130,8 +130,6 @@ export function dropSession(c: Call, setup: Setup): void {
   deleteCookie(c, name, options);
 }
 
-// A form that cannot be applied because its session is over. What was typed is shown, so that it is not lost.
-
 /** The fields in which a person writes more than a word. */
 const labels = {
   title: "Title",
@@ -149,6 +147,7 @@ export function typedIn(fields: Fields): Html[] {
   );
 }
 
+/** Answers a form that cannot be applied. It shows what was typed, so that the words are not lost. */
 export function unsentPage(c: Call, why: string, typed: Html[]): Promise<Response> {
   const content = html`<p>${why}${typed.length > 0 && " Copy what you wrote before you go on."}</p>
     ${typed}

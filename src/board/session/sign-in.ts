@@ -20,7 +20,7 @@ import { barePage, statusOf } from "../ui/layout.ts";
 import type { Board, Call, Setup } from "../visit.ts";
 import { dropSession, keepSession, sessionOf } from "./guard.ts";
 
-/** Milliseconds. Longer than queueing a mail takes, so that the time of the answer says nothing about the address. */
+/** In milliseconds. It is longer than queueing a mail takes, so timing does not reveal whose address is known. */
 const EVEN_ANSWER = 250;
 
 export function signInRoutes(board: Board, setup: Setup): void {
@@ -42,7 +42,7 @@ export function signInRoutes(board: Board, setup: Setup): void {
 
   board.post("/sign-in/mail", async (c) => {
     const typed = (await readFields(c)).text("email");
-    // Every request counts as a failure, since counting only strangers' would tell them from members.
+    // If only unknown addresses counted as failures, the rate limit would reveal the members', so every request counts.
     const address = count(c) ?? validate(addressSchema, typed);
     if (isRefused(address)) return signInPage(c, setup, address.refused, typed);
     await Promise.all([mailSignInLink(gateway, address), setTimeout(EVEN_ANSWER)]);
@@ -53,7 +53,7 @@ export function signInRoutes(board: Board, setup: Setup): void {
   board.get("/sign-in/:secret", async (c) => {
     const link = await checkSignInLink(gateway, c.req.param("secret"));
     if (!isRefused(link)) return linkPage(c, link.name);
-    // People come back through the link that they first used.
+    // People reuse their spent link as a bookmark, so one who is still signed in goes on to the board.
     return (await personInSession(gateway, sessionOf(c, setup))) ? c.redirect("/", 303) : turnAway(c, link);
   });
   board.post("/sign-in/:secret", async (c) => enter(c, await signInWithLink(gateway, c.req.param("secret"))));
@@ -94,7 +94,7 @@ export function mailedPage(c: Call): Promise<Response> {
   return barePage(c, "Check your mail", content, 200);
 }
 
-/** Mail scanners follow links and do not press buttons, so only the button spends it. */
+/** Mail scanners follow links but do not press buttons, so the link is spent only when its button is pressed. */
 export function linkPage(c: Call, name: string): Promise<Response> {
   const content = html`<p class="muted">This link works once, and signs this browser in for
       ${limits.sessionLife / units.DAY} days.</p>

@@ -1,3 +1,5 @@
+// Renders forms and their controls.
+
 import { randomUUID } from "node:crypto";
 import { html } from "hono/html";
 import type { Visit } from "../visit.ts";
@@ -52,7 +54,7 @@ export class Form {
   }
 
   text(name: string, label: string, field: Field & { rows?: number } = {}): Html {
-    // HTML drops one line break after the opening tag, which must not be one that was typed.
+    // HTML drops one line break after the opening tag, so we add one, and a line break that was typed survives.
     const control = html`<textarea name="${name}" rows="${field.rows ?? 3}" placeholder="${field.placeholder}"
       ${field.required && "required"}>${`\n${this.value(name, field.value)}`}</textarea>`;
     return labelled(label, control, field.hint);

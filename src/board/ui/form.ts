@@ -17,7 +17,7 @@ export class Fields {
     return this.all(name)[0] ?? "";
   }
 
-  /** Browsers send each line break as CRLF, which would count twice against a limit. */
+  /** Browsers send each line break as CRLF, which would count twice against a length limit, so it becomes LF. */
   all(name: string): string[] {
     return this.#data
       .getAll(name)
@@ -48,7 +48,7 @@ export async function readFields(c: Call): Promise<Fields> {
   return new Fields(await c.req.formData().catch(() => new FormData()));
 }
 
-/** Each form has a random field, so the same fields twice are one form sent twice. */
+/** Reads a form. Each rendered form has a random field, so equal fields mean a double submit, which is applied once. */
 export async function submitted(c: Call): Promise<{ fields: Fields; caller: Caller; refused(why: Refused): Draft }> {
   const fields = await readFields(c);
   const request = digestOf(`${c.req.path} ${fields.digest}`);

@@ -10,7 +10,7 @@ import type { Html } from "./pieces.ts";
 
 type Page = {
   title: string;
-  /** Where this page is fetched again when the list changes. Left out, it stays as it is. */
+  /** The URL from which the page is fetched again when the list changes. Without it, the page does not refresh. */
   live?: string;
   draft?: Draft;
   status?: ContentfulStatusCode;

@@ -1,3 +1,5 @@
+// The badges that show a received mail's fate or an outgoing mail's state.
+
 import type { Fate, SendState } from "../../tasks/mail-record.ts";
 import type { QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
 import { badge, type Html, type Tone } from "./pieces.ts";

@@ -1,3 +1,5 @@
+// Shows a task's brief and a run report.
+
 import { html } from "hono/html";
 import type { Handoff } from "../../gateway/work/show.ts";
 import type { Brief, BriefField } from "../../tasks/brief.ts";
@@ -39,7 +41,7 @@ function shown(brief: Brief, field: BriefField): Html | string | false | undefin
   return typeof value === "string" ? prose(value) : list(value);
 }
 
-/** With what its parents bind it to. */
+/** The task's own brief, and the authority and constraints that it inherits from its parents. */
 export function briefFacts({ task, inherited = [] }: Handoff): Html {
   type Row = Parameters<typeof facts>[0][number];
   const own = Object.entries(briefLabels).map(([field, label]): Row => [label, shown(task.brief, field as BriefField)]);
@@ -50,7 +52,7 @@ export function briefFacts({ task, inherited = [] }: Handoff): Html {
   return facts([...own, ...binding]);
 }
 
-/** What was not checked is never folded into what was, and a report that leaves it out is shown to. */
+/** Done, checked and not checked are always shown apart. A part that the report leaves out reads "Not stated". */
 export function reportFacts(report: Report): Html {
   const part = (label: string, tone: string, items: string[] | undefined): Html =>
     html`<div><h3><span class="dot ${tone}"></span>${label}</h3>

@@ -56,7 +56,8 @@ export async function addFromForm(c: Call, fields: Fields, caller: Caller): Prom
   return isRefused(input) ? input : addTask(gateway, caller, input);
 }
 
-// Only the fields that the person changed are sent on, so another's edit in the meantime is not undone.
+// The brief's fields on the edit form. Only those that the person changed are sent on, so that an edit which someone
+// else made meanwhile is not undone.
 
 const texts = ["goal", "doneWhen", "scope", "question", "authority", "returnBy", "next"] as const;
 const lists = ["constraints", "pointers", "state", "openDecisions", "tried"] as const;

@@ -37,7 +37,7 @@ export async function overviewPage(c: Call): Promise<Response> {
       ${groups.length > 0 ? groups.map((group) => taskGroup(visit, query, group)) : empty(nothing)}
     </section>`;
   const count = waiting.length > 0 ? `(${waiting.length}${moreWaiting ? "+" : ""}) ` : "";
-  // A search may read every task, which is too much to repeat at each change.
+  // A search may read every task, which is too slow to repeat at each change, so its results do not refresh.
   return page(c, { title: `${count}Tasks`, live: query.q ? undefined : address(query) }, content);
 }
 
@@ -95,11 +95,9 @@ function taskGroup({ now }: Visit, query: OverviewInput, { status, total, tasks,
   </div>`;
 }
 
-// Leads an owner through the first handoff. Each step is an ordinary form or link.
-
 type Step = { title: string; done: boolean; how: Html };
 
-/** `task` is the list's only one. */
+/** Leads an owner through a first handoff, by ordinary forms and links. `task` is the list's only task, if any. */
 export function firstSteps(visit: Visit, members: Member[], task: Task | undefined): Html {
   const steps = visit.mailboxes ? rehearsal(visit, members, task) : setUp(visit, members, task);
   const next = steps.find(({ done }) => !done);

@@ -1,3 +1,5 @@
+// A task's page, and the page that shows the mail which made the task.
+
 import { html } from "hono/html";
 import { type Handoff, showHandoff, showSource } from "../../gateway/work/show.ts";
 import { distinct, getsMail, isAgent, isOwner } from "../../tasks/member.ts";
@@ -22,7 +24,7 @@ export async function taskPage(c: Call, asked: string, draft?: Draft): Promise<R
   const holder = isFree(task)
     ? "free to take"
     : task.status !== "done" && html`with <strong>${task.assignedTo.name}</strong>`;
-  // The note that it was made with stands above, as it now reads.
+  // The brief above already shows the task's note, so the first line repeats it only if it has since been edited.
   const lines = steps.map((step) =>
     step.type === "created" && step.note === task.note ? { ...step, note: "" } : step,
   );

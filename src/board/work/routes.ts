@@ -1,3 +1,5 @@
+// The board's routes that show, add and change tasks.
+
 import { isRefused } from "../../tasks/refusal.ts";
 import { submitted } from "../ui/form.ts";
 import type { Board } from "../visit.ts";

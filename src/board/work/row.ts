@@ -1,3 +1,5 @@
+// A task as one row of a list, and the badges for its status.
+
 import { html } from "hono/html";
 import { isFree, type Reason, type Status, type Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
@@ -19,7 +21,7 @@ export const standings = {
   cancelled: { label: "Cancelled", tone: "plain" },
 } as const satisfies Record<Status | Reason, { label: string; tone: Tone }>;
 
-/** Two lines on a laptop. The task's page has the rest. */
+/** About two lines on a laptop. The task's page has the rest of the note. */
 const EXCERPT = 240;
 
 export function statusBadge({ status, reason }: Pick<Task, "status" | "reason">): Html {

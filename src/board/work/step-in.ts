@@ -47,7 +47,7 @@ export function stepInForm(visit: Visit, { task, offers, members }: Handoff, dra
     task.request &&
     html`<div class="request" data-request>
     <strong>${task.doer?.name} asks for approval</strong>${prose(task.request)}</div>`;
-  // Enter in a field presses a form's first button, so the first is one that cannot be pressed.
+  // Enter in a field presses a form's first button, so the first is disabled, and Enter cannot move the task.
   return form.around(html`<button disabled hidden></button>
     ${hidden({ saw: task.lastMoveSeq })}
     <p class="banner" role="status" data-moved hidden>This task has moved since this form was shown.

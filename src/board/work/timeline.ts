@@ -63,7 +63,7 @@ export function timeline(steps: Step[], now: Date): Html {
   return html`<ol class="timeline">${items}</ol>`;
 }
 
-/** A line that passes a turn repeats the notes above it, so it is shown without them. */
+/** A line's note, report and files. Not used for a line that passes the turn, which only repeats the notes above it. */
 function words(step: Step): Html {
   const { report, files } = step;
   const note = shownNote(step);
