@@ -1,3 +1,5 @@
+// `intray backup`, `export` and `import`: the commands that copy the whole list.
+
 import { stat } from "node:fs/promises";
 import type { Command } from "commander";
 import { units } from "../limits.ts";
@@ -31,7 +33,7 @@ async function backUp(file: string, options: Printing): Promise<void> {
 
 async function exportTo(file: string, options: Printing): Promise<void> {
   const url = databaseOf(readEnvironment());
-  // Opening would make an empty list, whose export could be taken for the real one.
+  // Opening a missing file would make an empty list, whose export could be taken for the real one.
   if (!isPostgres(url) && !(await stat(url).catch(() => null))) {
     throw new Error(`There is no database at ${url}. Check DATABASE_URL.`);
   }
@@ -51,7 +53,10 @@ async function importFrom(file: string, options: Printing & { backup?: boolean }
   print({ file, rows }, options, () => `Imported ${tasksIn(rows)} from ${file}.`);
 }
 
-/** Shows the progress, and gives each table's number of rows. Unlike other commands, it leaves a backup's mark. */
+/**
+ * Runs a copy with its progress shown, and gives each table's number of rows. It does not go through `withGateway`, so
+ * a database that is marked as a backup keeps its mark.
+ */
 async function copying(
   url: string,
   work: (store: Store, progress: Progress) => Promise<void>,

@@ -18,7 +18,7 @@ import { gatewayOn, openStore } from "./open.ts";
 import { taskText } from "./task.ts";
 import { accepted, indented, operator } from "./terminal.ts";
 
-/** It takes seconds, so one that has not ended by now is stuck. */
+/** The demo takes seconds, so one that has not ended after this long is stuck. */
 const PATIENCE = units.MINUTE;
 
 export async function demo(): Promise<void> {
@@ -53,7 +53,7 @@ async function castOf(gateway: Gateway, server: Server, mailboxes: EventEmitter,
     const paths = on(mailboxes, from, { signal });
     accepted(await addMember(gateway, operator, { name, role, emails: [from] }));
     const next = async (): Promise<ParsedMail> => simpleParser(await readFile((await paths.next()).value[0]));
-    // The welcome.
+    // A new member's first mail is the welcome, which the demo skips.
     await next();
     return {
       async read() {

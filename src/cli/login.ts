@@ -1,3 +1,5 @@
+// `intray login`: signs in to the mailbox by OAuth, and stores the refresh token.
+
 import { createInterface, type Interface } from "node:readline";
 import { AccessTokens } from "../auth/access-tokens.ts";
 import { deviceFlow } from "../auth/device-flow.ts";
@@ -10,7 +12,7 @@ import { oneLine } from "../tasks/text.ts";
 import { withGateway } from "./open.ts";
 import { type Printing, print } from "./terminal.ts";
 
-/** What a person is to do goes to standard error, so that `--json` prints only the result. */
+/** Instructions go to standard error, so that `--json` prints only the result. */
 export async function login(printing: Printing): Promise<void> {
   const { address, oauth } = readSettings(readEnvironment()).account ?? {};
   if (!address || !oauth)

@@ -1,3 +1,5 @@
+// `intray mail`: the commands that list and show mail, and release, discard or retry it.
+
 import type { Command } from "commander";
 import { discardMail, recentMail, recentQueued, releaseMail, retryMail, showMail } from "../gateway/operate/mail.ts";
 import { fates, sendStates } from "../tasks/mail-record.ts";

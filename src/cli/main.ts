@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+// The `intray` program: declares its commands, runs one, and reports its error.
+
 import { Command } from "commander";
 import { version } from "../server/version.ts";
 import { oneLine } from "../tasks/text.ts";
@@ -48,7 +50,7 @@ taskCommands(program.command("task").description("add, list, show and answer tas
 mailCommands(program.command("mail").description("see received and outgoing mail, and deal with what is held"));
 copyCommands(program);
 
-// A reader that has seen enough, such as `head`, is no error.
+// A program such as `head` closes the pipe when it has seen enough, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });

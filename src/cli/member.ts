@@ -1,3 +1,5 @@
+// `intray member`: the commands that add, list, change and remove members.
+
 import type { Command } from "commander";
 import { addMember, changeMember, listMembers, removeMember, replaceToken } from "../gateway/members/manage.ts";
 import { memberChangeInput, newMemberInput, validate } from "../tasks/wire/inputs.ts";

@@ -1,3 +1,5 @@
+// Opens the database, and makes a gateway on it for one command.
+
 import type { Gateway } from "../gateway/gateway.ts";
 import { openBackup } from "../gateway/operate/restore.ts";
 import { createLog } from "../server/log.ts";
@@ -11,13 +13,13 @@ export async function openStore(url: string): Promise<Store> {
   try {
     return await openDatabase(url);
   } catch (error) {
-    // A URL may hold a password.
+    // A PostgreSQL URL may hold a password, so it is not shown.
     const name = isPostgres(url) ? "The PostgreSQL database" : `The database ${url}`;
     throw new Error(`${name} cannot be opened: ${(error as Error).message}. Check DATABASE_URL.`);
   }
 }
 
-/** For a command, which reads mail on its own thread and logs little. */
+/** A gateway for a short command. It reads mail on the main thread, with no worker, and logs little. */
 export function gatewayOn(store: Store, logLevel = "error"): Gateway {
   return { store, reader: createReader(), log: createLog(logLevel), now: () => new Date() };
 }

@@ -1,3 +1,5 @@
+// `intray read`: shows how Intray would read a mail file, without applying it.
+
 import { readFile } from "node:fs/promises";
 import { readMail } from "../mail/read/read-mail.ts";
 import type { Command, Forwarded, MailKind } from "../mail/read/reading.ts";

@@ -18,7 +18,7 @@ import { clean } from "../tasks/text.ts";
 import { openStore } from "./open.ts";
 import { accepted } from "./terminal.ts";
 
-/** Fly.io allows five seconds. Whatever is cut off is taken up again at the next start, as after a crash. */
+/** The time allowed for stopping, under Fly.io's five seconds. Work that is cut off resumes at the next start. */
 const GRACE = 4 * units.SECOND;
 
 export async function serve(): Promise<void> {
@@ -26,7 +26,7 @@ export async function serve(): Promise<void> {
   setFlagsFromString("--heap-growing-percent=40");
   const settings = readSettings(readEnvironment());
   const log = createLog(settings.INTRAY_LOG_LEVEL);
-  // The listeners stay, since npm passes on a signal that the terminal has already sent.
+  // npm forwards a signal that the terminal has already sent, so the listeners stay on to absorb the second one.
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve(signal));
   });
@@ -42,10 +42,11 @@ export async function serve(): Promise<void> {
     if (!welcomeIsNext) showKept(mail).catch((error) => log.warn({ err: error }, "Cannot show a mail"));
     welcomeIsNext = false;
   });
-  // Only once the start cannot fail, or the token would be lost with it.
+  // The first owner's token is shown only once, so the owner is made last, when a failed start cannot lose it.
   const owner = accepted(await addFirstOwner(gateway, server.local ? ["owner@localhost"] : []));
   welcomeIsNext = owner !== null;
-  // Whoever sees local mode start can already write as any member, and has no real mailbox to get a link in.
+  // Local mode prints a link at every start. It has no real mailbox to send one to, and whoever sees it start can
+  // already write as any member.
   const link = owner || server.local ? await ownerSignInLink(gateway, server.publicUrl) : undefined;
   console.log(greeting(server, owner?.token, link));
   if (settings.unknown.length > 0)
@@ -59,7 +60,7 @@ export async function serve(): Promise<void> {
   process.exit(0);
 }
 
-/** Mail submitted in local mode needs no key, so the lines work as they are shown. The file has the key. */
+/** Prints a local mail with its key removed. A reply in local mode needs no key, and the kept file still has it. */
 async function showKept({ to, path }: { to: string; path: string }): Promise<void> {
   const { simpleParser } = await import("mailparser");
   const { subject = "", text = "" } = await simpleParser(await readFile(path));

@@ -122,8 +122,6 @@ async function upload(gateway: Gateway, caller: Caller, paths: string[] = []): P
   return ids;
 }
 
-// Tasks as a terminal shows them. Members' words are indented, so that none can pass for a line of ours.
-
 function statusOf({ status, reason }: Pick<ActivityView, "status" | "reason">): string {
   return reason ? `${status} (${reason})` : `${status}`;
 }
@@ -144,6 +142,7 @@ export function taskPageText({ tasks, more, cursor }: TaskPage): string {
   return `${table(tasks.map(row), "There are no such tasks.")}${more ? `\nThere are more: add --since ${cursor}` : ""}`;
 }
 
+/** A whole task. Members' words are indented, so that none can pass for a line of ours. */
 export function taskText(task: TaskView): string {
   const facts = {
     Status: statusOf(task),

@@ -29,7 +29,7 @@ export function indented(text: string): string {
   return text.replace(/^/gm, "    ");
 }
 
-/** Whoever can open the database. */
+/** The caller for whoever runs a command: not a member, but anyone who can open the database. */
 export const operator: Caller = { member: null, via: "cli" };
 
 export function dataCommand(parent: Command, usage: string, description: string): Command {

@@ -1,3 +1,5 @@
+// The doctor's check of the provider's Authentication-Results header, which can prove a mail's sender.
+
 import { parseAuthenticationResults } from "../../mail/read/authentication-results.ts";
 import { type Authserv, providerResult } from "../../mail/read/provider-result.ts";
 import type { Reading } from "../../mail/read/reading.ts";
@@ -5,13 +7,13 @@ import type { Finding } from "./finding.ts";
 
 const WRITE_IN = "Send the mailbox a mail from another provider, and run intray doctor again.";
 
-/** `outside` is the newest mail from another domain. It says more than the probe, which providers seldom check. */
+/** `outside` is the newest mail from another domain. Providers seldom check mail to oneself, so it beats the probe. */
 export function checkAuthentication(authserv: Authserv | undefined, outside?: Reading, probe?: Reading): Finding {
   const mail = outside ?? probe;
   const which = outside ? "The newest mail from another domain" : "The probe";
   const top = mail?.headers.find(({ name }) => name === "authentication-results");
   const found = top && parseAuthenticationResults(top.value).authservId;
-  // A sender may have written it, and it goes to a terminal.
+  // A sender may have written this id, and it goes to a terminal, so odd characters are replaced.
   const shown = found?.replace(/[^\w.-]/g, "?").slice(0, 100) || "a server that gives no id";
 
   if (mail && authserv && found !== undefined && isOf(found, authserv)) {

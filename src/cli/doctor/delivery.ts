@@ -62,8 +62,6 @@ function notArrived({ wait }: Route, to: string): string {
   return `A probe to ${to} was sent, and was not in the inbox or Junk after ${wait / units.SECOND}s.`;
 }
 
-// A mail from the gateway to itself.
-
 export type MailboxMail = { mail: Reading; junk: boolean };
 
 /** `look` gives the newest mail in the folders that the server reads. */
@@ -77,7 +75,8 @@ export async function probe(route: Route, to: string): Promise<MailboxMail | Fai
   const deadline = Date.now() + route.wait;
   for (;;) {
     const last = Date.now() >= deadline;
-    // By subject, since a relay may replace the Message-ID. A bounce may repeat the subject, but not the sender.
+    // A relay may replace the Message-ID, so match by subject. A bounce may repeat the subject, so check the sender
+    // too.
     const seen = (await route.look()).find(
       ({ mail }) => mail.subject.includes(letter.subject) && mail.from === route.address,
     );
@@ -96,7 +95,7 @@ function probeLetter(address: string, to: string): Letter {
     date: new Date(),
     messageId: `<${id}@${domainOf(address)}>`,
     references: [],
-    // A running server takes no orders from mail with the first, and no away reply answers the second (RFC 3834).
+    // X-Intray-Task keeps a running server from obeying the probe. Auto-Submitted stops away replies (RFC 3834).
     headers: { "X-Intray-Task": "none", "Auto-Submitted": "auto-generated" },
     text,
     html: `<p>${text}</p>`,

@@ -1,3 +1,5 @@
+// `intray doctor`: runs each check of the settings, the database and the mailbox, and prints what it finds.
+
 import { checkDatabase } from "../../gateway/operate/health.ts";
 import { units } from "../../limits.ts";
 import { readEnvironment } from "../../server/settings/environment.ts";
@@ -16,7 +18,7 @@ export async function doctor({ json, wait }: DoctorOptions): Promise<void> {
   const findings = new Map<Check, Finding>();
   const report: ShowFinding = (check, finding) => {
     findings.set(check, finding);
-    // As they come, since a probe can take a minute.
+    // A probe can take a minute, so each finding is printed as it comes.
     if (!json) console.log(asText(check, finding));
   };
 
@@ -54,7 +56,7 @@ function aboutSettings({ account, unknown }: Settings): Finding {
   return { result: "warn", detail, fix: "For a real mailbox, run intray init." };
 }
 
-/** The database is never claimed, so a server may be running on it. */
+/** This takes no server's lock on the database, so the doctor can run beside a server. */
 async function checkTheRest(settings: Settings, wait: number, report: ShowFinding): Promise<void> {
   const failed = (error: Error): undefined => {
     const fix =
@@ -62,7 +64,7 @@ async function checkTheRest(settings: Settings, wait: number, report: ShowFindin
     report("database", { result: "fail", detail: oneLine(error.message), fix });
   };
   const store = await openStore(settings.DATABASE_URL).catch(failed);
-  // The mail checks need it too, since an OAuth grant is kept there.
+  // An OAuth grant is kept in the database, so the mail checks cannot run without it.
   if (!store) return;
   try {
     const gateway = gatewayOn(store, "silent");

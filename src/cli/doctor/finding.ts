@@ -35,7 +35,7 @@ export function serverFailure(complaint: Complaint, protocol: Protocol, account:
   return { result: "fail", detail: `${host}:${port}: ${complaint.words}`, fix: fixFor(complaint, protocol, account) };
 }
 
-/** For complaints that come only as words, from Node, OpenSSL, a library or the server. The first match counts. */
+/** Finds the cause of an error that has only a message, from Node, OpenSSL or a server. The first match counts. */
 const foreignWords = [
   [/certificate|altnames/i, "certificate"],
   [/ENOTFOUND|EAI_AGAIN/, "host_name"],

@@ -18,7 +18,7 @@ import { type Finding, type ShowFinding, serverFailure } from "./finding.ts";
 
 /** How long a server may stay silent. Shorter than the gateway's, since a person is waiting. */
 const DEADLINE = 20 * units.SECOND;
-/** Enough that a busy mailbox does not hide the probe between two looks. */
+/** How many of a folder's newest mails are read: enough that a busy mailbox does not bury the probe between looks. */
 const NEWEST = 50;
 
 export async function checkMail(
@@ -44,7 +44,7 @@ export async function checkMail(
     const look = (): Promise<MailboxMail[]> => newestMail(gateway, connection, folders);
     const route = { address, transport, look, wait };
     const back = failure ? undefined : await checkDelivery(route, account, settings.INTRAY_PLUS_ADDRESSING, report);
-    // Bounces and notices are often the provider's own, and pass none of its checks.
+    // Bounces and notices often come from the provider itself and skip its checks, so look for an ordinary message.
     const outside = (await look()).find(
       ({ mail, junk }) => !junk && mail.kind === "message" && mail.from && domainOf(mail.from) !== domainOf(address),
     );

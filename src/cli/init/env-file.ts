@@ -1,4 +1,4 @@
-// Settings as the text of a .env file. dotenv has no escapes, so each value gets the quotes that it survives.
+// Writes settings as the text of a .env file. dotenv has no escapes, so each value gets quotes that keep it intact.
 
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "dotenv";
@@ -12,7 +12,7 @@ export function envFile(settings: Environment): string {
   const { INTRAY_PASSWORD: _, ...rest } = settings;
   const text =
     textOf(settings) ??
-    // No quotes hold this password, but in a URL any character can be escaped.
+    // No kind of quotes keeps this password intact, so it goes into the URLs, where any character can be escaped.
     (account &&
       textOf({
         ...rest,

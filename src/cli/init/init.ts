@@ -1,3 +1,5 @@
+// `intray init`: asks about the mailbox, writes .env, and says what to run next.
+
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { type Environment, readEnvironment } from "../../server/settings/environment.ts";
 import { readSettings } from "../../server/settings/settings.ts";
@@ -7,7 +9,7 @@ import { askForMailbox } from "./questions.ts";
 
 const FILE = ".env";
 
-/** What describes the old mailbox, and would be wrong for the new one. */
+/** The settings that describe a mailbox. `--force` drops them, since they would be wrong for the new one. */
 const ofTheMailbox =
   /^INTRAY_(ADDRESS|IMAP|SMTP|PASSWORD|PROVIDER|OAUTH|AUTHSERV|TRUST_EXCHANGE|PLUS_ADDRESSING|SEND_RATE)/;
 
@@ -19,7 +21,7 @@ export async function init({ force }: { force?: boolean }): Promise<void> {
   const answers = await askForMailbox(prompt).finally(() => prompt.close());
   const settings = Object.fromEntries([...Object.entries(answers).filter(([, value]) => value), ...kept]);
 
-  // Always a new file, since an old one would keep its mode.
+  // Writing over an old file would keep its permissions, so write a new one and rename it.
   const path = force ? `${FILE}.${process.pid}` : FILE;
   writeFileSync(path, envFile(settings), { mode: 0o600, flag: "wx" });
   renameSync(path, FILE);

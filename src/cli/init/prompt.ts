@@ -1,10 +1,12 @@
+// Asks questions on a terminal, or reads their answers from a pipe.
+
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 
 export type Prompt = {
   /** `read` turns the trimmed answer into a value, or throws what is wrong with it. */
   ask<Value>(question: string, read: (answer: string) => Value): Promise<Value>;
-  /** Neither echoed nor trimmed. */
+  /** Asks for a secret, which is neither echoed nor trimmed. */
   secret(question: string): Promise<string>;
   close(): void;
 };
@@ -41,7 +43,7 @@ export function openPrompt(): Prompt {
         try {
           return read(answer);
         } catch (error) {
-          // In a pipe, the next line answers the next question.
+          // In a pipe the next line is meant for the next question, so this one cannot be asked again.
           if (!terminal) throw error;
           console.error((error as Error).message);
         }

@@ -1,3 +1,5 @@
+// The questions that `intray init` asks, and the settings that their answers become.
+
 import { type MailServer, parseServerUrl } from "../../rfc/mail-server.ts";
 import type { Environment } from "../../server/settings/environment.ts";
 import { guessProvider, type ProviderName, providerNames, providers } from "../../server/settings/providers.ts";
@@ -5,10 +7,10 @@ import { addressSchema } from "../../tasks/wire/inputs.ts";
 import { serverUrl } from "./env-file.ts";
 import type { Prompt } from "./prompt.ts";
 
-/** RFC 9051 §2.1, RFC 6409 §3.1: these start in the clear, and then take STARTTLS. */
+/** RFC 9051 §2.1, RFC 6409 §3.1: on these ports a connection starts in the clear, and then uses STARTTLS. */
 const STARTTLS_PORT = /:(143|587|25)$/;
 
-/** The mail settings. An empty value is one that was passed over. */
+/** Gives the mail settings. An empty value means that its question was left unanswered. */
 export async function askForMailbox(prompt: Prompt): Promise<Environment> {
   const address = await prompt.ask("Address of the mailbox that Intray gets for itself", readAddress);
   const guess = guessProvider(address) ?? "other";
