@@ -1,3 +1,5 @@
+// Sends the client's requests, with timeouts and retries.
+
 import type { Problem } from "./types.ts";
 
 /** A refusal by the gateway, or a fault in it. */
@@ -19,7 +21,10 @@ export type Options = {
   token: string;
   /** How often a request is repeated after a lost connection, a 429, a 502, a 503 or a 504. The default is 3. */
   retries?: number;
-  /** Hears why a request is to be repeated. Without it, `watch` waits out a gateway that is down in silence. */
+  /**
+   * Called with the error before each retry. Without it, `watch` says nothing while it waits for a gateway that is
+   * down.
+   */
   onRetry?: (error: unknown) => void;
 };
 
@@ -27,7 +32,7 @@ export type Call = { body?: object; query?: object; signal?: AbortSignal; retrie
 
 const worthRetrying = [429, 502, 503, 504];
 const LONGEST_PAUSE = 30_000;
-/** Longer than the longest `wait`, after which a silent connection is taken for lost. */
+/** A request with no answer after this long counts as lost. It is longer than the longest `wait`. */
 const ANSWER_TIME = 90_000;
 
 /** Every POST has an idempotency key, so a retry is never applied twice. */
@@ -89,7 +94,7 @@ async function within<Result>(
   }
 }
 
-// A proxy in between answers in its own way.
+// An error may come from a proxy and not be problem+json, in which case a Problem is made up for it.
 async function problemOf(response: Response): Promise<Problem> {
   if (response.headers.get("Content-Type")?.includes("problem+json")) return (await response.json()) as Problem;
   await response.body?.cancel();

@@ -43,9 +43,9 @@ export class Intray {
   }
 
   /**
-   * Yields a page whenever something is new, until `signal` is aborted. With no filter, that is what was handed to
-   * me. Store each page's `cursor` once its tasks are dealt with, and start from it next time as `since`.
-   * It waits out a gateway that is down.
+   * Yields a page whenever something is new, until `signal` is aborted. With no filter, it watches the caller's own
+   * tasks. Store each page's `cursor` once its tasks are dealt with, and pass it next time as `since`. It keeps
+   * retrying while the gateway is down.
    */
   async *watch({ signal, since, ...filter }: Watch = {}): AsyncGenerator<TaskPage> {
     const whose = filter.assignedTo || filter.handedBy ? filter : { assignedTo: "me" };

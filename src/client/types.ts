@@ -1,3 +1,5 @@
+// The client's types, taken from the server's schemas so that the two cannot drift apart.
+
 import type { z } from "zod";
 import type { Refusal } from "../tasks/refusal.ts";
 import type { Status } from "../tasks/task.ts";
