@@ -1,3 +1,5 @@
+// An IMAP connection with deadlines, on top of imapflow.
+
 import { ImapFlow } from "imapflow";
 import { units } from "../limits.ts";
 import type { MailServer, Tokens } from "../rfc/mail-server.ts";
@@ -95,7 +97,7 @@ export class Connection {
     return woken;
   }
 
-  /** Needs no LOGOUT, which could stall: we change nothing, so the server has nothing to save. */
+  /** Closes without LOGOUT, which could stall. We change nothing, so the server has nothing to save. */
   close(reason: unknown = new Error("The connection was closed")): void {
     if (this.#ended.signal.aborted) return;
     this.#ended.abort(reason);

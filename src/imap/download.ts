@@ -1,3 +1,5 @@
+// Downloads a page of listed mails, and copes with mail that is huge or is deleted meanwhile.
+
 import type { FetchQueryObject } from "imapflow";
 import { limits } from "../limits.ts";
 import { HEADER_BLOCK_BYTES, headerBlock } from "../rfc/header-block.ts";
@@ -7,9 +9,12 @@ import { type Listed, list, PAGE } from "./listing.ts";
 
 export type Downloaded = Listed & { raw: Uint8Array };
 
-/** A larger mail comes in several fetches, since imapflow holds up every request while it joins what it was sent. */
+/** The most bytes in one fetch of a large mail. imapflow blocks the process while it joins a response's pieces. */
 export const STRETCH = PAGE.bytes;
-/** Each stretch repeats this much of the one before. That shows its place, and tells a mail's end from its loss. */
+/**
+ * Each stretch repeats this many bytes of the one before. That confirms where it fits, and it means that an empty
+ * answer is a missing mail and never the mail's end.
+ */
 const OVERLAP = 1024;
 
 /** Every mail of the page that still exists, in order. Throws rather than leave out one that does. */
@@ -19,7 +24,7 @@ export async function download(connection: Connection, page: Listed[]): Promise<
   for (const mail of page) {
     const source = sources.get(mail.uid) ?? (await fetchAlone(connection, mail));
     if (!source) continue;
-    // Exchange only estimates sizes, so the bytes that we hold count for more than its word.
+    // Exchange only estimates sizes, so use the length of the download whenever we have the whole mail.
     const size = isOversize(mail) ? mail.size : source.length;
     mails.push({ raw: size > limits.mailBytes ? headerBlock(source) : source, ...mail, size });
   }
@@ -36,14 +41,14 @@ async function fetchSources(connection: Connection, page: Listed[]): Promise<Map
   if (!only || page.length > 1 || only.size <= STRETCH) return fetchBytes(connection, page, true);
   const source = await fetchInStretches(connection, only);
   if (source) return new Map([[only.uid, source]]);
-  // Apache James may answer a fetch after its OK, and a late stretch must not pass for the whole.
+  // Apache James may send a fetch's data after its OK. A NOOP drains a late stretch, so it cannot pass for the whole.
   await connection.ask((client) => client.noop());
   return fetchBytes(connection, page, true);
 }
 
 /** Undefined if a stretch does not come, or does not fit onto the one before. */
 async function fetchInStretches(connection: Connection, mail: Listed): Promise<Buffer | undefined> {
-  // Its listed size may be only an estimate. The part of this that is never written takes no memory.
+  // The listed size may be an estimate, so allocate for the largest mail. Bytes that are never written take no memory.
   const whole = Buffer.allocUnsafeSlow(limits.mailBytes + STRETCH);
   for (let held = 0; ; ) {
     const start = Math.max(0, held - OVERLAP);
@@ -52,9 +57,10 @@ async function fetchInStretches(connection: Connection, mail: Listed): Promise<B
     // A server that ignores the range sends the whole.
     if (bytes.length > STRETCH) return start === 0 ? bytes : undefined;
     const end = start + bytes.copy(whole, start);
-    // The next stretch would be this one again, and pass for the end.
+    // With no more than the overlap in hand, the next fetch would repeat this one, and look like the mail's end.
     if (end <= OVERLAP) return undefined;
-    // A short stretch may only be all that the server sends at once, so the listed size or the next one must agree.
+    // A server may cap its answers, so a short stretch is the end only if the listed size agrees or the next adds
+    // nothing.
     const isLast = end === held || (bytes.length < STRETCH && end === mail.size);
     if (isLast || end > limits.mailBytes) return whole.subarray(0, end);
     held = end;
@@ -97,7 +103,7 @@ async function fetchAlone(connection: Connection, mail: Listed): Promise<Buffer 
   );
 }
 
-/** Such as `4:9,12`. */
+/** The page's UIDs as an IMAP sequence set, such as `4:9,12`. */
 function uidSet(page: Listed[]): string {
   const runs: [number, number][] = [];
   for (const { uid } of page) {

@@ -1,3 +1,5 @@
+// Opens an IMAP folder, and finds the Junk folder.
+
 import type { Connection } from "./connection.ts";
 
 export const INBOX = "INBOX";
@@ -5,7 +7,7 @@ export const INBOX = "INBOX";
 /** A folder as it was when it was opened. Later mail has a UID above `lastUid`. */
 export type OpenFolder = { uidValidity: string; lastUid: number };
 
-/** With EXAMINE, so that nothing we do can change the folder (RFC 9051 §6.3.3). */
+/** Opens with EXAMINE, so that nothing we do can change the folder (RFC 9051 §6.3.3). */
 export function openFolder(connection: Connection, path: string): Promise<OpenFolder> {
   return connection.ask(async (client) => {
     const { uidValidity, uidNext, exists } = await client.mailboxOpen(path, { readOnly: true });

@@ -1,3 +1,5 @@
+// Lists a folder's new mail by UID, and groups it into pages to download.
+
 import { units } from "../limits.ts";
 import type { Connection } from "./connection.ts";
 import { fetchRows } from "./fetch-rows.ts";
@@ -5,7 +7,7 @@ import { fetchRows } from "./fetch-rows.ts";
 /** What the server says of a mail before we download it. */
 export type Listed = { uid: number; size: number; arrivedAt: Date };
 
-/** UIDs listed at once, so that a backlog starts to move at once and a broken rescan keeps its progress. */
+/** How many UIDs are listed at a time, so that a backlog starts moving soon and a broken rescan keeps its progress. */
 const LISTING_SPAN = 2000;
 /** A page is one FETCH and one commit. Two are in memory at a time. */
 export const PAGE = { mails: 200, bytes: 4 * units.MB };
@@ -18,7 +20,7 @@ export async function* listAfter(connection: Connection, after: number, lastUid:
     const listed = await list(connection, from, from + span - 1);
     yield listed;
     from += span;
-    // UIDs can have gaps of millions.
+    // UIDs can have gaps of millions, so the span doubles after each empty listing.
     span = listed.length === 0 ? span * 2 : LISTING_SPAN;
   }
   yield await list(connection, from, Infinity);
@@ -40,7 +42,7 @@ export function list(connection: Connection, from: number, to: number): Promise<
   });
 }
 
-/** A mail that is larger than a page has one to itself. */
+/** Groups mails into pages. A mail that is larger than a page gets one to itself. */
 export function* inPages(mails: Listed[]): Generator<Listed[]> {
   let page: Listed[] = [];
   let bytes = 0;

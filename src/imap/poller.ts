@@ -1,3 +1,5 @@
+// The poller: keeps connections to the inbox and Junk, and sweeps each on news of mail or on a timer.
+
 import type { Intake, Log } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import type { MailServer } from "../rfc/mail-server.ts";
@@ -29,7 +31,7 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
 
   const inbox = keepConnected(link, {
     async run(connection, swept) {
-      // `first` is true once only. If that attempt fails, the next finds no position and rescans from `since`.
+      // `first` is true only once. If this attempt then fails, the next finds no position, and rescans from `since`.
       const { since, first } = await intake.begin();
       await connection.connect();
       if (first) await passOverOldMail(connection);
@@ -52,7 +54,7 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
       const folder = await findJunk(connection);
       if (folder) await startAtEnd(connection, intake, { mailbox, folder });
     } catch {
-      // Junk's own connection reports the fault, and rescans when it is over.
+      // Junk's own connection will report the fault, and will rescan the folder once it can be read.
     }
   }
 
@@ -76,7 +78,7 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
 
   async function watch(connection: Connection, source: Source, swept: (startedAt: Date) => void): Promise<never> {
     for (;;) {
-      // Opened anew on the timer, since a server may show a new UIDVALIDITY, or even new mail, only then.
+      // Some servers show a new UIDVALIDITY or new mail only when a folder is opened, so the timer reopens it.
       let startedAt = new Date();
       const folder = await openFolder(connection, source.place.folder);
       for (;;) {
@@ -97,7 +99,7 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
   };
 }
 
-/** Stays the same when the password, the port or the kind of TLS changes, so the position does too. */
+/** The name under which positions are stored. It survives a change of password, port or kind of TLS. */
 export function mailboxName({ login, host }: MailServer): string {
   return `${login?.user ?? ""}@${host}`.toLowerCase();
 }

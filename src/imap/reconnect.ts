@@ -1,3 +1,5 @@
+// Reconnects to the IMAP server after each failure, with a growing pause, and describes the failure.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { backoff, units } from "../limits.ts";
 import type { Trouble } from "../rfc/mail-server.ts";
@@ -38,7 +40,7 @@ export async function keepConnected({ server, deadline, stopped }: Link, work: W
   }
 }
 
-/** imapflow calls every refusal "Command failed" and keeps the server's words beside it. */
+/** An error in words. imapflow calls every refusal "Command failed", so the server's own text is preferred. */
 export function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   const { authenticationFailed, responseText, code } = error as Error & Record<string, unknown>;

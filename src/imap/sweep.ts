@@ -1,3 +1,5 @@
+// A sweep: stores all of a folder's mail past the stored position, a page at a time.
+
 import type { Arrival, Intake, Place, Position } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import type { Connection } from "./connection.ts";
@@ -12,7 +14,7 @@ export type Source = {
   since: Date;
 };
 
-/** Passes over all that the folder holds now, unless it has been read before, under another address of ours. */
+/** Skips the mail that the folder holds now. A position left from an earlier gateway address is kept instead. */
 export async function startAtEnd(connection: Connection, intake: Intake, place: Place): Promise<void> {
   if (await intake.position(place)) return;
   const { uidValidity, lastUid } = await openFolder(connection, place.folder);
@@ -27,7 +29,7 @@ export async function sweep(connection: Connection, folder: OpenFolder, intake: 
     position = { uidValidity: folder.uidValidity, uid: 0, rescanTo: folder.lastUid };
     await intake.store([], { ...source.place, ...position });
   }
-  // Dovecot leaves a new delivery out of the first FETCH that follows it.
+  // Dovecot leaves a new delivery out of the first FETCH that follows it, so a NOOP goes first.
   await connection.ask((client) => client.noop());
 
   // One page is stored while the next is downloaded. A store that fails stops all that would follow it.
@@ -44,14 +46,14 @@ export async function sweep(connection: Connection, folder: OpenFolder, intake: 
   }
 }
 
-/** Each page comes with the UID up to which everything is then dealt with. */
+/** Yields each page with the UID that becomes the position once the page is stored. */
 async function* pagesAfter(
   connection: Connection,
   folder: OpenFolder,
   { uid: start, rescanTo }: Position,
   { origin, since }: Source,
 ): AsyncGenerator<{ arrivals: Arrival[]; uid: number }> {
-  // INTERNALDATE has no fractions of a second.
+  // INTERNALDATE has no fractions of a second, so `since` is rounded down to match.
   const earliest = since.getTime() - (since.getTime() % units.SECOND);
   let uid = start;
   for await (const listed of listAfter(connection, start, folder.lastUid)) {

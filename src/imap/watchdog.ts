@@ -1,9 +1,11 @@
+// Restarts a poller that has become stuck.
+
 import type { Intake } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import { INBOX } from "./folders.ts";
 import { type Poller, type PollerOptions, startPoller } from "./poller.ts";
 
-/** Beyond the poll interval. Enough for the largest mail at 40 KB a second. */
+/** How long past the poll interval a poller may be silent: enough to download the largest mail at 40 KB a second. */
 export const PATIENCE = 15 * units.MINUTE;
 
 export type WatchedPoller = Poller & {
@@ -12,8 +14,8 @@ export type WatchedPoller = Poller & {
 };
 
 /**
- * A poller that works either finishes sweeps, stores mail or reports failures. One that does none of these is stuck
- * where no deadline reaches, as on a server that sends bytes and never an answer.
+ * A working poller finishes sweeps, stores mail or reports failures. One that does none of these is stuck in a way that
+ * no deadline catches, as when a server keeps sending bytes but never an answer.
  */
 export function startWatchedPoller(options: PollerOptions, now: () => Date): WatchedPoller {
   const { intake, pollInterval, log } = options;
@@ -31,7 +33,7 @@ export function startWatchedPoller(options: PollerOptions, now: () => Date): Wat
       begin: () => intake.begin(),
       position: (place) => intake.position(place),
       async store(arrivals, moved) {
-        // One that wakes up late must not move the position under its successor.
+        // A replaced poller may wake up later, and must not move the position that its successor now uses.
         if (dismissed) throw new Error("The poller was replaced");
         await intake.store(arrivals, moved);
         if (moved?.folder === INBOX) heard();
@@ -52,7 +54,7 @@ export function startWatchedPoller(options: PollerOptions, now: () => Date): Wat
       poller,
       dismiss() {
         dismissed = true;
-        // Not waited for, since what it is stuck on may never end.
+        // The stop is not awaited, since whatever the poller is stuck on may never end.
         void poller.stop();
       },
     };
@@ -61,7 +63,7 @@ export function startWatchedPoller(options: PollerOptions, now: () => Date): Wat
   return {
     check() {
       const silentMs = now().getTime() - heardAt;
-      // Doubled each time, so that a download that is only slow gets through in the end.
+      // The patience doubles with each restart, so that a download that is only slow gets through in the end.
       if (stopped || silentMs < pollInterval + PATIENCE * 2 ** restarts) return;
       log.error({ silentMs }, "The poller is stuck, and is restarted");
       intake.failing("The poller was stuck");
