@@ -1,3 +1,5 @@
+// Keeps local mode's mail for members as .eml files, in a directory for each recipient.
+
 import { createHash, randomBytes } from "node:crypto";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -9,7 +11,7 @@ export async function keep(folder: string, recipient: string, raw: Uint8Array): 
   const directory = join(folder, directoryName(recipient));
   const name = fileName();
   const path = join(directory, `${name}.eml`);
-  // Outside the recipient's directory, where an agent may be watching for new files.
+  // An agent may be watching the recipient's directory for new files, so the draft is written outside it.
   const draft = join(folder, `.${name}.tmp`);
 
   // Cards hold keys, so other users of the machine may not read them.
@@ -32,7 +34,7 @@ export async function keep(folder: string, recipient: string, raw: Uint8Array): 
   return path;
 }
 
-/** The address itself where that is a harmless file name. Otherwise what is harmless of it, and a hash. */
+/** The address itself if that is a safe file name. Otherwise its safe characters, with a hash to keep it unique. */
 export function directoryName(recipient: string): string {
   const address = recipient.toLowerCase();
   const harmless = address.replace(/^[.-]|[^a-z0-9@._+=-]|\.$/g, "_").slice(0, 120);
@@ -40,7 +42,7 @@ export function directoryName(recipient: string): string {
   return `${harmless}~${createHash("sha256").update(address).digest("hex").slice(0, 12)}`;
 }
 
-/** Sorts by arrival, also within one millisecond. The random end keeps a clock set back from overwriting a mail. */
+/** Names sort by arrival, even within a millisecond. The random end prevents an overwrite if the clock is set back. */
 function fileName(): string {
   lastStamp = Math.max(Date.now(), lastStamp + 1);
   return `${new Date(lastStamp).toISOString().replace(/[-:.]/g, "")}-${randomBytes(3).toString("hex")}`;

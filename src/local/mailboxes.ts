@@ -8,7 +8,7 @@ import type { KeptMail, LocalDraft, LocalMailboxes } from "../gateway/ports.ts";
 import { parseTaskId, taskId } from "../tasks/task-id.ts";
 import { directoryName } from "./keep.ts";
 
-/** More than an open page shows of every mailbox, and few enough to keep in memory. */
+/** How many results are cached: more mails than the mailbox pages show, and few enough to keep in memory. */
 const REMEMBERED = 200;
 
 /** `address` is the gateway's, and `port` that of the local SMTP server. */
@@ -53,7 +53,7 @@ async function parse(path: string, id: string): Promise<KeptMail> {
   return { id, at: mtime, subject, text, messageId, task: task === null ? undefined : taskId(task) };
 }
 
-/** Does the work once for each of the latest keys. Work that fails is tried again. */
+/** Caches the result of `work` for each of the latest keys. A failure is not cached, so that work is tried again. */
 function remembering<Result>(): (key: string, work: () => Promise<Result>) => Promise<Result> {
   const results = new Map<string, Promise<Result>>();
   return (key, work) => {

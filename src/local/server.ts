@@ -1,3 +1,5 @@
+// Local mode's SMTP server. It hands the gateway's mail to the intake, and keeps all other mail as files.
+
 import type { AddressInfo } from "node:net";
 import { SMTPServer, type SMTPServerDataStream } from "smtp-server";
 import type { Intake, Log } from "../gateway/ports.ts";
@@ -22,7 +24,7 @@ export type LocalServerOptions = {
 
 export type LocalServer = { port: number; stop(): Promise<void> };
 
-/** `bytes` ends soon after the size limit. `size` is that of the whole mail. */
+/** `bytes` is cut off soon after the size limit. `size` is that of the whole mail. */
 type Received = { bytes: Buffer; size: number };
 
 export async function startLocalServer(options: LocalServerOptions): Promise<LocalServer> {
@@ -37,7 +39,7 @@ export async function startLocalServer(options: LocalServerOptions): Promise<Loc
     disableReverseLookup: true,
     authOptional: true,
     allowInsecureAuth: true,
-    // By the time we close, every mail that we took has its answer, and only idle clients are left.
+    // `stop` answers every accepted mail before it closes, so only idle clients are left, and they need no time.
     closeTimeout: 1,
     onAuth: ({ username }, _session, done) => done(null, { user: username || "anyone" }),
     onData(stream, { envelope }, done) {
@@ -74,7 +76,7 @@ export async function startLocalServer(options: LocalServerOptions): Promise<Loc
   };
 }
 
-/** The gateway's copy comes last: when a failure makes the client send again, a doubled file does the least harm. */
+/** A failure makes the client resend to everyone. The gateway's copy goes last, so only a file can be doubled. */
 async function deliver(mail: Received, recipients: string[], options: LocalServerOptions): Promise<void> {
   const ours = recipients.filter((to) => isGateway(to, options.address));
   for (const to of recipients.filter((each) => !ours.includes(each))) {
@@ -82,7 +84,7 @@ async function deliver(mail: Received, recipients: string[], options: LocalServe
   }
   if (ours.length === 0) return;
 
-  // RFC 9228: the plus tag may be in the envelope alone.
+  // The plus tag may be only in the envelope, so each recipient is recorded as Delivered-To (RFC 9228).
   const trace = Buffer.from(ours.map((to) => `Delivered-To: ${to}\r\n`).join(""));
   const size = trace.length + mail.size;
   const raw = Buffer.concat([trace, size > limits.mailBytes ? headerBlock(mail.bytes) : mail.bytes]);
