@@ -7,7 +7,7 @@ export const OPENING = "[Intray]";
 /** Starts the last line: `[Intray ref k…]` */
 export const CLOSING = "[Intray ref ";
 
-/** Starts each line that a member wrote. Not `>`: some agents are handed mail with the quotes stripped. */
+/** Starts each line that a member wrote. It is not `>`, since some agents get their mail with quoted lines removed. */
 export const MEMBER_LINE = "» ";
 
 /** Starts each line of untrusted material. */

@@ -14,7 +14,7 @@ export type AuthenticationResults = {
   text: string;
 };
 
-/** `bare` is the text outside quoted strings, where alone `=` has a meaning. */
+/** `bare` is the text outside quoted strings, which is the only place where `=` has a meaning. */
 type Word = { text: string; bare: string };
 
 export function parseAuthenticationResults(value: string): AuthenticationResults {
@@ -24,7 +24,7 @@ export function parseAuthenticationResults(value: string): AuthenticationResults
   const checks = pairs.flatMap(([first, ...rest]): Check[] => {
     if (!first) return [];
     const properties = new Map<string, string>();
-    // Of a property given twice, one is not the provider's, and we cannot tell which.
+    // If a property is given twice, one copy is not the provider's. We cannot tell which, so neither counts.
     for (const [name, text] of rest) properties.set(name, properties.has(name) ? "" : text);
     return [{ method: first[0].split("/")[0] ?? "", result: first[1], properties }];
   });
@@ -48,7 +48,7 @@ function tokenise(value: string): { clauses: Word[][]; sound: boolean } {
       else if (char === '"') quoteInComment = !quoteInComment;
       else if (char === "(") depth++;
       else if (char === ")") depth--;
-      // A comment that ends between quotes was ended by a quoted local part that the provider echoed unescaped.
+      // If a comment ends inside quotes, the provider has echoed a sender's quoted address without escaping its `)`.
       if (depth === 0 && quoteInComment) sound = false;
     } else if (!quoted && " \t\r\n();".includes(char)) {
       word = null;

@@ -1,3 +1,5 @@
+// Sorts a mail's attachments into files for the task and JSON answers, and drops those that are neither.
+
 import { limits } from "../../limits.ts";
 import { statuses } from "../../tasks/task.ts";
 import { looksLikeTaskId } from "../../tasks/task-id.ts";
@@ -44,7 +46,7 @@ function filesOf(mail: Mail, isForward: boolean): MimeFile[] {
 
 function isPlumbing(file: MimeFile): boolean {
   if (plumbing.test(file.type)) return true;
-  // Our own cards' part, come back in a reply or a forward. It holds the member's key.
+  // This is our own card's JSON-LD, returned in a reply or a forward. It holds the member's key, so it is dropped.
   if (file.type === "application/ld+json") return file.machineReadable || !file.named;
   // Exchange makes a file of each empty stretch of body that Apple Mail puts between attachments.
   return (
@@ -78,7 +80,7 @@ function answerIn(file: MimeFile): object | null {
     : null;
 }
 
-/** Copying a reading to another thread recurses into it. */
+/** A reading is copied from the worker thread by recursion, so deeply nested JSON could overflow the stack. */
 function isShallow(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return true;
   return levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1));

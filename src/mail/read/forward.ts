@@ -1,3 +1,5 @@
+// Finds a forwarded mail in a body, and separates it from the forwarder's own words.
+
 import { fold, phrases } from "./languages/vocabulary.ts";
 import type { Forwarded } from "./reading.ts";
 import { languagesReplyingWith, namesTask, type Subject } from "./subject.ts";
@@ -12,12 +14,12 @@ import { unflatten } from "./text/unflatten.ts";
 /** A forward in the body, and the lines around it, which hold the forwarder's words. */
 export type InlineForward = { forwarded: Forwarded; around: Line[] };
 
-/** A forward of a forward with no words of its own is opened this many times. */
+/** A forward that holds only another forward is unwrapped, up to this many times. */
 const MOST_WRAPPINGS = 5;
 
-/** `isFresh` says that the mail answers nothing. */
+/** `isFresh` says that the mail is no reply to any other. */
 export function findForward(lines: Line[], subject: Subject, isFresh: boolean): InlineForward | null {
-  // In an answer, only a marker makes a forward, and it costs much less to look for than a boundary.
+  // In a reply, only a marker line makes a forward. Markers are much cheaper to find than boundaries, so check first.
   const isAnswer = subject.says === "reply" || (subject.says === "nothing" && !isFresh);
   if (isAnswer && !lines.some((line, index) => mayOpen(lines, index) && markerOf(line) === "forwarded")) return null;
 
@@ -27,7 +29,7 @@ export function findForward(lines: Line[], subject: Subject, isFresh: boolean): 
     if (!boundary) continue;
     if (isForward(lines.slice(index, boundary.end), boundary, subject, isFresh))
       return split(lines, index, boundary, subject);
-    // A forward inside the history is not this mail's. One pasted below a marked quote is.
+    // A forward inside the quoted history is not this mail's, so stop, unless `>` marks show where that history ends.
     if (line.depth === 0 && !lines[nextFilled(lines, boundary.end)]?.depth) return null;
     index = boundary.end - 1;
     while (lines[index + 1]?.depth || lines[index + 1]?.bare === "") index++;
@@ -35,7 +37,7 @@ export function findForward(lines: Line[], subject: Subject, isFresh: boolean): 
   return subject.says === "forward" ? unannouncedForward(lines, subject) : null;
 }
 
-/** The subject alone says that it is a forward, so a thin header block or a bare quote will do. */
+/** The subject says "Fwd:" but no boundary was found, so a partial header block or a bare quote will do as one. */
 function unannouncedForward(lines: Line[], subject: Subject): InlineForward | null {
   for (const [index, line] of lines.entries()) {
     const block = headerBlockAt(lines, index, { announced: true, title: subject.title });
@@ -78,7 +80,7 @@ function isQuotedAbove(lines: Line[], index: number): boolean {
 function isForward(heading: Line[], boundary: Boundary, subject: Subject, isFresh: boolean): boolean {
   if (boundary.kind === "forwarded" || subject.says === "forward") return true;
   if (subject.says === "either") return !speaks(heading, subject.prefix) && !namesTask(subject.title);
-  // A mail that answers nothing and has another mail's headers in it: a forward whose subject was rewritten.
+  // A mail that is no reply and holds another mail's headers is a forward whose subject was rewritten.
   return isFresh && boundary.subject !== null && !namesTask(boundary.subject);
 }
 
@@ -106,7 +108,7 @@ function split(lines: Line[], start: number, boundary: Boundary, subject: Subjec
   };
 }
 
-/** mutt and Gnus close what they open. Under another client's marker, such a line is the outsider's own. */
+/** mutt and Gnus end a forward with a closing line. Under another client's marker, an outsider wrote any such line. */
 function endMarkerOf(lines: Line[], start: number): number | null {
   if (!/^-+ (?:forwarded message from|start of forwarded message) /i.test(lines[start]?.bare ?? "")) return null;
   const index = lines.findLastIndex((line) => /^-+ end (?:of )?forwarded message -/i.test(line.bare));

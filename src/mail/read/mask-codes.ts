@@ -1,3 +1,5 @@
+// Masks the sign-in secrets in a forwarded mail.
+
 import { maskLinks } from "./secrets/links.ts";
 import { maskOneTimeCodes } from "./secrets/one-time-codes.ts";
 

@@ -1,3 +1,5 @@
+// The parts of a mail from which `automatic/` decides its kind.
+
 import type { Attachment, Header } from "./reading.ts";
 
 /** A mail taken apart but not yet understood. */

@@ -1,3 +1,5 @@
+// Reads what the mailbox's provider says of a mail's sender, from the Authentication-Results headers that it added.
+
 import { isAligned } from "../../rfc/alignment.ts";
 import { type AuthenticationResults, type Check, parseAuthenticationResults } from "./authentication-results.ts";
 import type { Header } from "./reading.ts";
@@ -24,7 +26,7 @@ export function providerResult(headers: Header[], authserv: Authserv, from: stri
   return verdict === "none" && authserv.trustInternal && isInternal(headers) ? "pass" : verdict;
 }
 
-/** With no sure id to tell Exchange's header from a sender's, only the topmost counts. */
+/** Exchange's header has no reliable id that tells it from a sender's forgery, so only the topmost header counts. */
 function exchangeBlock(headers: Header[]): AuthenticationResults[] {
   const top = headers.find(({ name }) => name === "authentication-results");
   const header = top && parseAuthenticationResults(top.value);
@@ -53,7 +55,10 @@ function verdictOf(block: AuthenticationResults[], from: string): Verdict {
   return "none";
 }
 
-/** RFC 8601 §5: a provider removes only forgeries of its own id, so all below its own headers may be the sender's. */
+/**
+ * The provider's own run of headers at the top. It removes only forgeries of its own id (RFC 8601 §5), so any header
+ * below that run may be the sender's.
+ */
 function leadingBlock(headers: Header[], id: string): AuthenticationResults[] {
   const several = id.startsWith("*.");
   const block: AuthenticationResults[] = [];
@@ -63,7 +68,7 @@ function leadingBlock(headers: Header[], id: string): AuthenticationResults[] {
       if (several ? !header.authservId.endsWith(id.slice(1)) : header.authservId !== id) break;
       block.push(header);
     } else if (block.length > 0) {
-      // Where each check has its own id, each may add notes of its own as well.
+      // A provider that writes under several ids may put other headers between them, and those do not end the run.
       if (!(several && (name.startsWith("x-") || name === "received-spf"))) break;
     }
   }

@@ -1,3 +1,5 @@
+// The reader's entry point: turns a raw mail into a `Reading`.
+
 import { createHash } from "node:crypto";
 import { findKeys } from "../../tasks/keys.ts";
 import { classify } from "./automatic/classify.ts";
@@ -47,7 +49,7 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
     text,
     commands: isMessage ? commands : [],
     json: isMessage ? json : [],
-    // A bounce carries the returned mail as a forward would.
+    // A bounce holds the returned mail just as a forward would, so only a message can be a forward.
     forwarded: isMessage ? forwarded : null,
     files,
     delivery,
@@ -80,7 +82,8 @@ function returnedTexts(mail: Mail): string[] {
 }
 
 function keysIn(texts: string[]): string[] {
-  // The body is most often the plain part itself. A link inside a link is escaped twice: `body=ref%2520k…`.
+  // The body is usually the plain part itself, so its copy is skipped. A key in a nested link is escaped twice
+  // (`body=ref%2520k…`), so one level is undone.
   const distinct = texts.filter((text, index) => index === 0 || text !== texts[0]);
   return findKeys(distinct.join("\n").replaceAll("%25", "%"));
 }

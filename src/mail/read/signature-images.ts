@@ -1,3 +1,5 @@
+// Tells logos and signature images from the pictures that a sender meant to send.
+
 import { htmlToText, type Picture } from "./html/html-to-text.ts";
 import type { MimeFile } from "./mime/decode-part.ts";
 import type { Mail } from "./mime/open-mail.ts";
@@ -9,13 +11,13 @@ type Size = { width: number; height: number };
 /** Below this, an image whose sides are unknown is an icon or a logo. */
 const LOGO_BYTES = 8 * 1024;
 
-/** The images that decorate a mail or belong to its quoted history. One that was attached or pasted is not among them. */
+/** The images that decorate a mail or belong to its quoted history, and not those that were attached or pasted. */
 export function decorationsOf(mail: Mail, isForward: boolean): Set<MimeFile> {
   const images = mail.files.filter(({ type, contentId }) => type.startsWith("image/") && contentId !== null);
   if (images.length === 0) return new Set();
   const { text, pictures } = htmlToText(mail.body.map(({ html }) => html).join("\n"));
   const lines = toLines(text);
-  // In a forward, the forwarder signs off above the mail whose pictures matter.
+  // A forwarder signs off above the forwarded mail, whose pictures matter, so there the last sign-off counts.
   const signOff = isForward
     ? lines.findLastIndex(isSignOff)
     : lines.findIndex((line, index) => index > 0 && line.depth === 0 && isSignOff(line));
@@ -24,7 +26,7 @@ export function decorationsOf(mail: Mail, isForward: boolean): Set<MimeFile> {
   return new Set(
     images.filter((image) => {
       const picture = shown.get(image.contentId ?? "");
-      // Gmail gives real attachments a Content-ID too.
+      // Gmail gives real attachments a Content-ID too, so one that is neither shown nor inline is kept.
       if (!picture && !image.inline) return false;
       if (picture?.quoted && !isForward) return true;
       if (/screen|capture|bildschirm|scherm|снимок|截图|截屏|スクリーン/i.test(image.name)) return false;

@@ -1,3 +1,5 @@
+// Renders a stored mail as text, for a member who asks to see the whole of it.
+
 import { bodyText } from "./mime/body.ts";
 import { headerOf, isAttachedMessage, type Mail, openMail } from "./mime/open-mail.ts";
 

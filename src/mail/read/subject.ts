@@ -1,3 +1,5 @@
+// Reads a subject: its title, and whether its prefix marks a reply or a forward.
+
 import { taskTagIn } from "../../tasks/task-id.ts";
 import type { Language } from "./languages/language.ts";
 import { fold, languages, phrases } from "./languages/vocabulary.ts";

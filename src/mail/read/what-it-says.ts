@@ -1,3 +1,5 @@
+// Works out a mail's title, the sender's own words, and the mail that it forwards.
+
 import { findForward, newestMessage } from "./forward.ts";
 import { bodyText } from "./mime/body.ts";
 import { headerOf, type Mail } from "./mime/open-mail.ts";
@@ -12,7 +14,7 @@ export type Said = {
   title: string;
   text: string;
   forwarded: Forwarded | null;
-  /** False in a forward, also one whose forwarded part could not be told from the rest. */
+  /** False in a forward, even one whose forwarded part could not be told from the rest. */
   mayCommand: boolean;
 };
 
@@ -45,7 +47,7 @@ export function whatItSays(mail: Mail, body: string): Said {
 }
 
 function attachedForward(mail: Mail, subject: Subject): Forwarded | null {
-  // Outlook can be set to attach the mail that it answers, which makes no forward of the answer.
+  // Outlook can be set to attach the mail that it answers, and such a reply is not a forward.
   const answered = subject.says === "forward" ? "" : headerOf(mail, "in-reply-to");
   const isAnswered = (one: Mail): boolean =>
     answered !== "" && headerOf(one, "message-id") === answered && namesTask(one.subject);

@@ -47,7 +47,7 @@ export function textOf(block: Block): string | undefined {
   }
 }
 
-/** Blocks are paragraphs, but for runs of these, which are set line under line. */
+/** Each block is a paragraph, except that a run of one of these types has no blank lines in it. */
 const listed: Block["type"][] = ["item", "field", "link", "reply"];
 
 export function plainText(blocks: Block[]): string {

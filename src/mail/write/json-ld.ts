@@ -1,3 +1,5 @@
+// Writes a mail's JSON-LD part, which gives its facts to a program.
+
 import type { Status } from "../../tasks/task.ts";
 import type { Block } from "./blocks.ts";
 import type { Sheet } from "./sheet.ts";

@@ -1,3 +1,5 @@
+// A letter: what the writer makes, and the SMTP transport sends.
+
 /** One mail, ready to send. */
 export type Letter = {
   from: { name: string; address: string };

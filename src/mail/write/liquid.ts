@@ -1,6 +1,5 @@
-// The one place that reaches into Liquid, whose version is therefore pinned. test/mail/liquid.test.ts compares the two.
-// Liquid makes a generator for each comparison, in case a value is a promise or a Drop. Ours seldom are, and a card
-// makes hundreds of comparisons, so the plain cases are decided here and all others are left to Liquid.
+// The one place that reaches into Liquid's internals, so its version is pinned. test/mail/liquid.test.ts checks that
+// our shortcuts give the same output as Liquid's own code.
 
 import {
   CaseTag,
@@ -25,6 +24,10 @@ function isTrue(value: unknown): boolean {
   return value !== false && value !== undefined && value !== null;
 }
 
+/**
+ * Liquid makes a generator for each comparison, in case a value is a promise or a Drop. Ours seldom are, and a card
+ * makes hundreds of comparisons, so primitives are compared here and all else is left to Liquid.
+ */
 function onPrimitives(name: string, decide: (left: unknown, right: unknown) => boolean): Binary {
   const general = defaultOperators[name] as Binary;
   return (left, right, context) =>
@@ -39,7 +42,7 @@ const operators = {
   or: onPrimitives("or", (left, right) => isTrue(left) || isTrue(right)),
 } as Operators;
 
-/** A `case` that looks its branch up, if each `when` has quoted words that no other has. */
+/** A `case` that finds its branch in a map, if every `when` has only quoted strings and none is repeated. */
 class Case extends CaseTag {
   readonly #byWord = this.#index();
 

@@ -3,7 +3,10 @@
 import { limits } from "../../limits.ts";
 import { type Block, textOf } from "./blocks.ts";
 
-/** A person types words or presses a button, so below a `foot` the text part gathers the lines that have a key. */
+/**
+ * Moves the reply lines below the template's `foot`, if it has one. A person answers in words or by a button, and so
+ * does not need these lines near the top.
+ */
 export function keysAtFoot(blocks: Block[]): Block[] {
   const foot = blocks.find(({ type }) => type === "foot");
   if (!foot) return blocks;
@@ -15,7 +18,7 @@ export function keysAtFoot(blocks: Block[]): Block[] {
   ];
 }
 
-/** The line break and the opening mark, with room to spare. */
+/** The characters allowed for the breaks between blocks and for the opening mark, with room to spare. */
 const BETWEEN = 2;
 const OPENING = 20;
 

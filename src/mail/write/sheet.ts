@@ -1,3 +1,5 @@
+// The sheet: the facts that are gathered for one mail, from which its template writes it.
+
 import type { Offer } from "../../tasks/answers.ts";
 import type { BriefField } from "../../tasks/brief.ts";
 import type { EventCode } from "../../tasks/events.ts";
@@ -17,7 +19,7 @@ export type Sheet = {
   /** The keys of the earlier mails to this member about this task, oldest first. */
   thread: string[];
   task?: ListedTaskView;
-  /** Where the task stands, as a clause. */
+  /** Where the task stands, worded as a clause of a sentence. */
   standing?: string;
   /** The task has not moved since this mail was queued. */
   unmoved?: boolean;
@@ -27,15 +29,15 @@ export type Sheet = {
   material?: Material[];
   /** What a good brief would also say. */
   gaps?: BriefField[];
-  /** The same, as the labels to write. */
+  /** The same gaps, as the labels that a member would write. */
   gapLabels?: string[];
   /** The notes that were held back and go with `change`, in full. */
   said?: SheetLine[];
-  /** What else has been said that still matters, oldest first and in short. */
+  /** Earlier notes that still matter, oldest first and shortened. */
   talk?: { lines: SheetLine[]; shortened: boolean; leftOut: number };
   /** Whether this member's reply with no command would pass the turn. */
   ownWords?: boolean;
-  /** The turn has passed between agents so often that this person gets the task. */
+  /** Agents have passed the turn between them so often that this person is brought in and gets the task. */
   broughtIn?: boolean;
   parentTitle?: string;
   /** The doer's answer, where `change` is a later one. */

@@ -1,3 +1,5 @@
+// Renders the Liquid templates: a mail's words into blocks, and the blocks into the HTML page.
+
 import type { Liquid } from "liquidjs";
 import { oneLine } from "../../tasks/text.ts";
 import type { Block } from "./blocks.ts";
@@ -6,7 +8,9 @@ import { createLiquid } from "./liquid.ts";
 
 const PAGE = "page.html";
 
-/** Starts a line of a template's output that is a block in JSON. No value can print it. */
+/**
+ * Starts a line of template output that holds a block as JSON. It is stripped from values, so none can forge a block.
+ */
 const BLOCK = "\0";
 
 export class Templates {
@@ -15,7 +19,7 @@ export class Templates {
 
   /** `sources` are by path without `.liquid`, as in `parts/brief`. Throws, naming the template, if one is broken. */
   constructor(sources: Record<string, string>) {
-    // Whatever a value holds, it stays inside the line that prints it.
+    // Each value is printed on one line, so that no member's text can start a line of its own.
     this.#words = createLiquid(sources, (value) => oneLine(String(value ?? "").replaceAll(BLOCK, "")));
     this.#page = createLiquid(sources, "escape");
     for (const [name, filter] of Object.entries(filters)) {

@@ -1,3 +1,5 @@
+// Gives an outgoing mail its Message-ID, In-Reply-To and References.
+
 import { domainOf } from "../../rfc/address.ts";
 import type { Letter } from "./letter.ts";
 import type { Sheet } from "./sheet.ts";
@@ -11,7 +13,7 @@ export function threading(
   address: string,
 ): Pick<Letter, "messageId" | "inReplyTo" | "references"> {
   const id = (key: string): string => `<${key}@${domainOf(address)}>`;
-  // A relay may replace the Message-ID. This one is left alone, and comes back in the reply's References.
+  // A relay may replace the Message-ID but leaves References alone, so this extra id brings the key back in a reply.
   const ref = (key: string): string => id(`${key}.ref`);
   const theirs = mail.inReplyTo?.messageId;
   const last = thread.at(-1);

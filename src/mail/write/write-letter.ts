@@ -1,3 +1,5 @@
+// The writer's entry point: turns a sheet of facts into a letter.
+
 import { withTag } from "../../rfc/address.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { taskTagIn } from "../../tasks/task-id.ts";
@@ -29,10 +31,10 @@ export function writeLetter(
   const subject = subjectOf(sheet, blocks);
   const replyTo = plusAddressing ? withTag(address, key) : undefined;
   const closing = `${CLOSING}${key}]`;
-  // A button's mail is a new one, with no References, so it must bring the key itself.
+  // A button starts a new mail with no References, so its subject gets the key unless every button's body has it.
   const bringsKey = sheet.task && blocks.every((block) => block.type !== "reply" || block.line);
   const mailto = mailtoFor(replyTo ?? address, `Re: ${subject}${bringsKey ? "" : ` (${key})`}`);
-  // A person's buttons stay where the template put them. An agent may be handed only the HTML.
+  // A person's buttons stay where the template put them. An agent may see only the HTML, so it gets the text's order.
   const withLinks = (person ? blocks : inOrder).map((block) =>
     block.type === "reply" ? Object.assign({}, block, { mailto: mailto(block.body) }) : block,
   );
@@ -57,13 +59,13 @@ export function writeLetter(
 
 function subjectOf({ task, mail }: Sheet, blocks: Block[]): string {
   if (task) return `[${task.id}] ${task.title}`;
-  // An unknown task's tag would lead every reply back to that task.
+  // A subject with an unknown task's tag is not reused, since the tag would lead every reply back to that task.
   const theirs = mail.inReplyTo?.subject.replace(/^re: */i, "");
   if (theirs && !taskTagIn(theirs)) return `Re: ${theirs}`;
   return blocks.flatMap((block) => (block.type === "subject" ? block.text : []))[0] ?? "Intray";
 }
 
-/** RFC 3834 §5. Only for people: agents drop mail that is marked like this without reading it. */
+/** Marks a mail as automatic (RFC 3834 §5). Only people's mail is marked, since agents drop such mail unread. */
 function automatic(answers: boolean): Record<string, string> {
   return {
     "Auto-Submitted": answers ? "auto-replied" : "auto-generated",

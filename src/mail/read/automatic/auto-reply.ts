@@ -1,3 +1,5 @@
+// Tells an automatic reply, such as an away message, from a member's own answer.
+
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { readCommands } from "../commands/read-commands.ts";
 import type { Signs } from "./signs.ts";
@@ -33,7 +35,10 @@ export function isAutoReply(signs: Signs, said: Said): boolean {
   return saysAway && !personal.test(text) && !taskId.test(text) && isAllStock(said.text, awaySubject);
 }
 
-/** Agents mark real answers, and RFC 3834 §3.1.5 has them write "Auto:". But no away message names its task. */
+/**
+ * Agents mark real answers as automatic too, and RFC 3834 §3.1.5 has them write "Auto:", so a mail with a command needs
+ * stronger signs. One whose command names a task is never an away message.
+ */
 function isAwayDespiteCommand(signs: Signs, text: string, awaySubject: boolean): boolean {
   const byMachine = signs.marked || signs.noReturn;
   const awayLabel = awaySubject && !signs.subject.startsWith("auto");
@@ -44,7 +49,7 @@ function isAwayDespiteCommand(signs: Signs, text: string, awaySubject: boolean):
   return isAway && !readCommands(text).some((command) => command.task);
 }
 
-/** With no mark at all, only the lack of anything else to say tells an away message from a person who is away. */
+/** With no header to go by, an away message differs from a person who is away only in being mostly stock phrases. */
 function isAllStock(text: string, awaySubject: boolean): boolean {
   const stockCount = new Set(plain(text).match(wording.stock)).size + (awaySubject ? 1 : 0);
   const others = text

@@ -1,3 +1,5 @@
+// Decides a mail's kind: a message, a bounce, a delay notice, an automatic reply or a report.
+
 import type { Parts } from "../parts.ts";
 import type { DeliveryNotice, MailKind } from "../reading.ts";
 import { isAutoReply, type Said } from "./auto-reply.ts";
@@ -8,7 +10,7 @@ import { readSigns, reportType } from "./signs.ts";
 
 export type Classification = {
   kind: MailKind;
-  /** Only for a bounce or a delay, like `returnedIds`. */
+  /** Null unless the mail is a bounce or a delay notice. `returnedIds` is then empty too. */
   delivery: DeliveryNotice | null;
   /** The Message-IDs of the returned mail, with their angle brackets. */
   returnedIds: string[];

@@ -1,3 +1,5 @@
+// Recognises a mail server's notice that a mail has bounced, is delayed or was delivered.
+
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import type { Parts } from "../parts.ts";
 import type { DeliveryNotice } from "../reading.ts";
@@ -41,8 +43,8 @@ export function readDeliveryNotice(
 }
 
 /**
- * A bounce moves a task, and people and agents paste, forward and discuss bounces. So the less the sender looks like a
- * server, the more of a notice the mail must be.
+ * A bounce moves a task, but people and agents also paste, forward and discuss bounces. So the less the sender looks
+ * like a server, the more signs of a notice the mail must have.
  */
 function isNotice(signs: Signs, has: Record<"subject" | "text" | "fields" | "returned", boolean>): boolean {
   if (signs.noReturn) return has.subject || has.fields || (has.text && (signs.role || has.returned || !signs.prefixed));
@@ -51,7 +53,7 @@ function isNotice(signs: Signs, has: Record<"subject" | "text" | "fields" | "ret
   return has.subject && (has.fields || (signs.marked && has.text));
 }
 
-/** Without our own subject, which a notice repeats and which may be about anything. */
+/** The server's part of the subject. A notice repeats our subject, which may say anything, so that part is cut off. */
 function ownSubject(subject: string): string {
   return subject.split(taskTag, 1)[0] ?? "";
 }

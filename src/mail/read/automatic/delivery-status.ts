@@ -1,3 +1,5 @@
+// Reads the fields of a delivery status notification (RFC 3464).
+
 import type { Parts } from "../parts.ts";
 import { textOf } from "./returned-mail.ts";
 
@@ -6,7 +8,7 @@ export type Outcome = "bounce" | "delay" | "report";
 /** One recipient's block in a delivery status notification (RFC 3464 §2.3). */
 export type RecipientStatus = { outcome: Outcome | null; addresses: string; status: string; diagnostic: string };
 
-/** RFC 3464 §2.3.3, and what servers write instead. Worst first. */
+/** The actions of RFC 3464 §2.3.3, and the words that servers write instead, with the worst outcome first. */
 const actions: [Outcome, RegExp][] = [
   ["bounce", /^(?:fail|expired|undeliverable)/i],
   ["delay", /^(?:delay|defer)/i],

@@ -1,10 +1,12 @@
+// Finds in a delivery notice the address that failed, and the server's reason.
+
 import type { Parts } from "../parts.ts";
 import type { DeliveryNotice } from "../reading.ts";
 import type { RecipientStatus } from "./delivery-status.ts";
 import { header } from "./signs.ts";
 import { plain, wording } from "./wording.ts";
 
-/** The server's words go into a task's note and a card. */
+/** The server's words go into a task's note and a card, so they are kept short. */
 const WORDS_LENGTH = 300;
 
 const address = /(?<![\w.+=%'-])\w[\w.+=%'-]{0,127}@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){0,10}/gi;
@@ -34,7 +36,7 @@ function addressesIn(text: string): string[] {
   return Array.from(text.matchAll(address), (match) => match[0].toLowerCase());
 }
 
-/** Servers list a failed address at the start of a line. Failing that, it is the first that is neither theirs nor ours. */
+/** Servers list a failed address at the start of a line. Failing that, take the first that is not theirs or ours. */
 function recipientInText(parts: Parts, lines: string[]): string | null {
   const known = new Set([parts.from, ...addressesIn(header(parts, "to") ?? "")]);
   const candidates = lines.filter((line) => !otherAddressLine.test(line));

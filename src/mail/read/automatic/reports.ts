@@ -1,3 +1,5 @@
+// Recognises reports that need no action: read receipts, emoji reactions, and abuse, TLS and DMARC reports.
+
 import type { Parts } from "../parts.ts";
 import { returnedParts, textOf } from "./returned-mail.ts";
 import { header, reportType, type Signs } from "./signs.ts";
@@ -19,7 +21,7 @@ export function isReport(parts: Parts, signs: Signs, hasCommand: boolean): boole
   if (reportTypes.includes(type ?? "") || isReaction(parts)) return true;
   if (hasCommand) return false;
 
-  // A person who forwards a report carries its parts along.
+  // A person's forward of a report has the report's parts too, so they do not count under a person's "Fwd:" or "Re:".
   const byMachine = signs.marked || signs.noReturn || signs.role || type !== null;
   if ((byMachine || !signs.prefixed) && parts.attachments.some((part) => reportPart.test(part.type))) return true;
   const { subject } = signs;
@@ -31,7 +33,7 @@ export function isReport(parts: Parts, signs: Signs, hasCommand: boolean): boole
 function isReaction(parts: Parts): boolean {
   if (parts.attachments.some(({ type }) => type === GMAIL_REACTION)) return true;
   if (header(parts, "content-type")?.toLowerCase().startsWith(GMAIL_REACTION)) return true;
-  // RFC 9078 §2.
+  // RFC 9078 §2 marks a reaction by its Content-Disposition.
   if (/^reaction\b/i.test(header(parts, "content-disposition") ?? "")) return true;
 
   // Outside its own clients Outlook sends only text: "[like] Sam Lee reacted to your message:".

@@ -1,3 +1,5 @@
+// Separates a delivery notice's own words from the mail that it returns, and finds that mail's Message-ID.
+
 import { OPENING } from "../../frame.ts";
 import type { Parts } from "../parts.ts";
 import type { Attachment } from "../reading.ts";
@@ -9,7 +11,7 @@ const MOST_IDS = 20;
 
 const returnedType = /^(?:message\/(?:rfc822|global|partial)|text\/rfc822)(?:-headers)?$/;
 const messageId = /^[> \t]{0,10}(?:x-)?(?:original-)?message-id:\s{0,20}<?([^\s<>]{3,500})/gim;
-// Only trace headers: some notices recite the mail's To and Subject before they say what went wrong.
+// Some notices recite To and Subject before they say what went wrong, so only these headers start the returned mail.
 const returnedHeader = /^[> \t]{0,10}(?:received|return-path|dkim-signature|delivered-to|mime-version|x-received):/i;
 const returnedHeading =
   /^[-=|*>\s]{0,40}(?:(?:the )?original (?:message|mail)(?: headers| follows)?|(?:below this line|this) is a copy of .{1,60}|(?:returned|unsent) (?:message|mail)(?: follows)?|message (?:headers?|text) follows?)[-=|*:.\s]{0,40}$/i;

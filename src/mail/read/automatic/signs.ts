@@ -1,3 +1,5 @@
+// Reads the signs in a mail's headers that a machine sent it.
+
 import type { Parts } from "../parts.ts";
 import { plain, wording } from "./wording.ts";
 
@@ -9,9 +11,9 @@ export type Signs = {
   role: boolean;
   /** Sent with no return path, as notices are (RFC 5321 §4.5.5). */
   noReturn: boolean;
-  /** `Auto-Submitted` or its kin. */
+  /** It has `Auto-Submitted`, or another header that marks automatic mail. */
   marked: boolean;
-  /** Lists and newsletters say this too, so it only backs up other signs. */
+  /** `Precedence` is bulk or junk. Lists and newsletters say this too, so it only backs up other signs. */
   bulk: boolean;
   /** The subject begins as a client writes it when somebody presses Reply or Forward. */
   prefixed: boolean;
@@ -19,13 +21,13 @@ export type Signs = {
   threaded: boolean;
   /** The subject, spelled as the tables of wording are. */
   subject: string;
-  /** A responder wrote the subject, whatever the body says. */
+  /** The subject has a label that only an auto-responder writes, such as "Automatic reply:". */
   responderSubject: boolean;
 };
 
 // X-Auto-Response-Suppress is not here: it asks for no automatic answer, and people's mail has it too.
 const marks = new Map<string, RegExp>([
-  // RFC 3834 §5. A mail that a rule only passed along still has a person's words.
+  // RFC 3834 §5. `auto-forwarded` is no mark: a mail that a rule passed along still has a person's words.
   ["auto-submitted", /^(?!no\b|auto-forwarded)\S/i],
   ["x-autoreply", /^(?!no\b|false)/i],
   ["x-auto-reply", /^(?!no\b|false)/i],
@@ -52,7 +54,7 @@ const emptyPath = /^(?:<\s?>|<?mailer-daemon\b)/i;
 const prefix =
   /^(?:\[[^\]]{1,30}\]\s?)?(?:re|fwd?|aw|wg|tr|sv|vs|rv|res|enc|antw|odp|回复|答复|转发|返信|転送)\s?[:：]/i;
 
-/** Enough of any header that we read here. */
+/** Header values are cut to this length, which is enough for every header that is read here. */
 const VALUE_LENGTH = 1000;
 
 export function header(parts: Parts, name: string): string | undefined {

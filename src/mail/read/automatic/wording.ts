@@ -1,3 +1,5 @@
+// Patterns for the stock wording of automatic mail, built from every language's table.
+
 import type { AutomaticWords } from "../languages/automatic-words.ts";
 import { languages } from "../languages/vocabulary.ts";
 
@@ -21,7 +23,7 @@ function label(field: keyof AutomaticWords): RegExp {
   return new RegExp(`^[[(【* ]{0,4}${phrase} ?(?:$|[:：\\])】*[(]|[-–—] |re:)|[[(【]${phrase}[\\])】]$`, "u");
 }
 
-/** Each takes text that has been through `plain`. */
+/** Each pattern expects text that has been through `plain`. */
 export const wording = {
   replySubject: label("replySubject"),
   awaySubject: label("awaySubject"),

@@ -1,3 +1,5 @@
+// Finds whom a new task's text is addressed to, and its `Topic:` line.
+
 import { anyOf, WORD_END } from "../../../tasks/words/patterns.ts";
 import { GREETING } from "./courtesies.ts";
 import { readLines } from "./lines.ts";
@@ -5,7 +7,7 @@ import { NAME, Scanner, token } from "./scanner.ts";
 
 export type Addressee = { name: string; known: boolean };
 
-/** After a name these make an address even with no comma: "grok can you…". */
+/** After a name, these words show that it is being addressed, even with no comma: "grok can you…". */
 const ASKING = anyOf([
   "can you",
   "could you",
@@ -48,7 +50,7 @@ const asking = token(`\\s{1,3}${ASKING}${WORD_END}`);
 const order = token(`\\s{1,3}${ORDER}${WORD_END}`);
 const valueEnd = token("[*_`]{0,2}\\s?(?:[(<—–]|-\\s|\\.?\\s*$)");
 
-/** A brief's labels are at its top, and a pasted mail further down is not one. */
+/** Labels are looked for in this many lines: a brief has them at its top, and a lower `To:` may be a pasted mail's. */
 const LABEL_LINES = 40;
 const TOPIC_LENGTH = 80;
 
@@ -92,7 +94,7 @@ function labelledName(lines: string[], members: Set<string>): string | undefined
     const found = takeName(scanner);
     if (!found || !scanner.sees(valueEnd))
       return found && members.has(found) && scanner.sees(pause) ? found : undefined;
-    // Below a request, "From: London" and "To: Paris" are a journey.
+    // Below a request, "To: Paris" may be part of a journey, so there only a member's name counts.
     return opensText || members.has(found) ? found : undefined;
   }
   return undefined;
@@ -121,7 +123,7 @@ function openingName(lines: string[], members: Set<string>): string | undefined 
 function takeName(scanner: Scanner): string | undefined {
   const match = scanner.take(name)?.[1];
   if (!match) return undefined;
-  // Emphasis and dashes look like a slug's own marks: "_grok_", "grok- can you".
+  // A name may hold `_` and `-`, but at its end they are emphasis or a dash: "_grok_", "grok- can you".
   const trimmed = match.replace(/[_-]{1,2}$/, "");
   scanner.at -= match.length - trimmed.length;
   return trimmed.toLowerCase();
@@ -131,7 +133,7 @@ function peekName(scanner: Scanner): string | undefined {
   return takeName(new Scanner(scanner.rest));
 }
 
-/** Nothing but a name is left on a greeting's line. */
+/** Whether at most one word, such as a name, is left on a greeting's line. */
 function isShort(scanner: Scanner): boolean {
   return !/\s/.test(scanner.rest.trim());
 }

@@ -1,3 +1,5 @@
+// Reads a command's arguments: its task ids, member and topic.
+
 import { numberIn, TASK_ID, taskId } from "../../../tasks/task-id.ts";
 import type { CommandWords } from "../../../tasks/words/command-words.ts";
 import { WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
@@ -42,7 +44,7 @@ export function takeTaskId(scanner: Scanner): TaskId | null {
 /** The task ids, member and topic that follow a command's word, in either order. Null when one it needs is missing. */
 export function takeArguments(scanner: Scanner, row: CommandWords, named: TaskId | null): Arguments | null {
   const found: Arguments = { ids: named ? [named] : [] };
-  // In "blocked on T-41" the id is the cause.
+  // In "blocked on T-41" the id is the cause and not the task to change, so such a command takes no arguments.
   if (row.needs === "sentence") return found;
 
   takeIds(scanner, row, found.ids);

@@ -1,7 +1,7 @@
+// Recognises greetings, thanks and sign-offs: the words around a message that say nothing about the task.
+
 import { EMOJI, SPACE, WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
 import { HEAD_LENGTH, NAME, Scanner, token } from "./scanner.ts";
-
-// The words around a message that say nothing about the task.
 
 export const GREETING = wordFrom(`hi, hi there, hiya, hello, hello there, hey, hey there, dear, greetings, yo, morning,
   good morning, good afternoon, good evening, good day, hallo, guten tag, guten morgen, bonjour, salut, hola,
@@ -50,7 +50,7 @@ export function isBlank(line: string): boolean {
   return !blank.test(line);
 }
 
-/** An `assent` may be the answer to a question, and `words` ("Thanks for the map.") are the sender's own. */
+/** A `greeting` can be dropped. An `assent` may answer a question, and `words` ("Thanks for the map.") are kept. */
 export type Courtesy = "greeting" | "assent" | "words";
 
 /** Moves past one greeting, "Sure!" or "Thanks!". */
@@ -89,7 +89,7 @@ export function isCloser(line: string): boolean {
   return atEnd(scanner);
 }
 
-/** Without the closing line and the name below it. */
+/** The lines without their closing ("Best,") and the name below it. */
 export function withoutSignOff(lines: string[]): string[] {
   const last = lines.findLastIndex((line) => !isBlank(line));
   const before = lines.findLastIndex((line, index) => index < last && !isBlank(line));

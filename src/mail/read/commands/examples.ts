@@ -1,6 +1,6 @@
-import { HEAD_LENGTH } from "./scanner.ts";
+// Finds lines that the sender only shows, such as a sample reply, a list of choices or a draft. They command nothing.
 
-// Lines that the sender shows and does not say: a reply that could be sent, a choice, a draft.
+import { HEAD_LENGTH } from "./scanner.ts";
 
 const SAY = "(?:reply|answer|respond|send|write|say)";
 const introducesExample = new RegExp(

@@ -1,3 +1,5 @@
+// Finds the commands among the lines of a mail's new text.
+
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { standsAlone } from "../../../tasks/words/command-words.ts";
 import { wordFrom } from "../../../tasks/words/patterns.ts";
@@ -33,7 +35,7 @@ const recordHeading = token(
     "(?: (?:id|no\\.?|number))?[*_]{0,2}[ :#*_]{1,6}[a-z-]{0,8}\\d[\\w-]{0,40}[*_:\\s]*$",
 );
 
-/** A record that was looked up has no more lines than this above its status. */
+/** The status of a record that the sender looked up, such as an order, is within this many lines of its heading. */
 const RECORD_LINES = 6;
 
 /** A command opens the text, or is a `Status:` line, or opens a line and names its task. */
@@ -74,7 +76,7 @@ function readOpening(lines: Line[], openings: Opening[]): Found | null {
     const phrase = phraseAt(lines, index, at);
     if (phrase && (headsProgressList(lines, index, phrase) || isTakenBack(lines, index))) return null;
     if (phrase) return { first: index, last: index, opening, ...phrase };
-    // A status line that has its line to itself is found with the others.
+    // Only a status line that follows a courtesy on the same line is read here. `findCommands` finds the others.
     const status = index === openings[position - 1]?.index && readStatusLine(lines, index, at);
     if (status) return { ...status, opening };
   }
@@ -109,7 +111,7 @@ function headsProgressList(lines: Line[], index: number, phrase: Phrase): boolea
   });
 }
 
-/** Above a result, "Changes:" lists what the doer changed. */
+/** When a result follows further down, "Changes:" only heads a list of what the doer changed, and is no command. */
 function headsChangeList(lines: Line[], { commands: [command], first }: Found): boolean {
   return command?.name === "changes" && !command.task && sectionEnd.test(new Scanner(lines[first]?.text ?? "").text);
 }
@@ -133,7 +135,7 @@ function hasStatusForEachItem(lines: Line[]): boolean {
   });
 }
 
-/** The status of an order or a ticket that the sender looked up. */
+/** Whether this status line belongs to an order or a ticket that the sender looked up, and so not to the task. */
 function isInRecord(lines: Line[], index: number): boolean {
   for (let above = index - 1; above >= index - RECORD_LINES && lines[above]?.kind === "prose"; above--) {
     if (new Scanner(lines[above]?.text ?? "").skipListMark().take(recordHeading)) return true;

@@ -1,3 +1,5 @@
+// Splits a mail's new text into lines, and marks which of them may hold a command.
+
 import { MATERIAL_LINE, MEMBER_LINE } from "../../frame.ts";
 import { isBlank } from "./courtesies.ts";
 import { exampleEnd } from "./examples.ts";
@@ -13,11 +15,11 @@ export type Line = {
 
 const quoteMarks = [">", MEMBER_LINE.trim(), MATERIAL_LINE.trim()];
 const fenceMark = /^(?:[-*] )?(`{3,}|~{3,})/;
-// Reasoning models leak their deliberation, in which they try out answers.
+// Reasoning models sometimes leak their thinking, in which they try out answers, so it counts as quoted.
 const thoughtStart = /^<(?:think|thinking|reasoning|scratchpad)>/i;
 const thoughtEnd = /<\/(?:think|thinking|reasoning|scratchpad)>/i;
 
-/** The lines of a new text, less unfilled reply lines. */
+/** The text's lines, without any of a card's reply lines that came back with their placeholders unfilled. */
 export function readLines(text: string): Line[] {
   const texts = withOwnLinesFreed(text.split(/\r?\n/));
   const lines: Line[] = [];

@@ -1,3 +1,5 @@
+// Finds where a message begins, past its greeting and other courtesies.
+
 import { atEnd, isBareGreeting, takeCourtesy, takeName } from "./courtesies.ts";
 import type { Line } from "./lines.ts";
 import { Scanner } from "./scanner.ts";

@@ -1,5 +1,5 @@
-// A card's own line has the task's id and a key, so it is meant for us wherever a model sets it down: alone in a code
-// fence, or at the end of a paragraph. Here it gets a plain line of its own.
+// A card's reply line has the task's id and a key, so it is meant for us even where a model puts it alone in a code
+// fence or at the end of a paragraph. This file moves it to a plain line of its own.
 
 import { KEY_SOURCE } from "../../../tasks/keys.ts";
 import { TASK_ID } from "../../../tasks/task-id.ts";
@@ -16,7 +16,7 @@ const afterSentence = new RegExp(`(?<=[.!:] )${OWN_LINE}|(?<= )(?=\\*\\*[^*]{1,2
 const fence = /^\s*(?:`{3,}|~{3,})[\w-]{0,20}\s*$/;
 const oneLineFence = /^\s*```([^`]+)```\s*$/;
 const quote = /^\s*[>»|]/;
-/** The writer shows a line that it would send, and does not send it. */
+/** Words before a reply line which show that the writer only describes it, as in "I would send:". */
 const onlyShown =
   /(?:\b(?:will|would|could|can|should|once|when|if|after|until|not|never|example|e\.g|such as|like|says?|said|asked|format)\b|['’](?:ll|d)\b|n['’]t\b)[^.!?]*[.:]?\s*$/i;
 
@@ -70,7 +70,7 @@ function isOnlyShown(before: string, after: string): boolean {
 function splitBeforeOwnLine(line: string): string[] {
   const start = hasKey.test(line) && !opensLine.test(line) ? afterSentence.exec(line)?.index : undefined;
   const before = line.slice(0, start);
-  // A list's number and a "Status:" label belong to the line.
+  // A list's number or a "Status:" label is part of the reply line, so split only after real prose.
   if (
     start === undefined ||
     !/\p{L}{2}.* \p{L}|\p{L}[.!] $/u.test(before.slice(-HEAD_LENGTH)) ||

@@ -1,3 +1,5 @@
+// Recognises a card's reply lines that came back with a placeholder, such as `<what you did>`, still in them.
+
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { commandWords } from "../../../tasks/words/command-words.ts";
 import { anyOf, WORD_END, wordFrom } from "../../../tasks/words/patterns.ts";
@@ -25,12 +27,12 @@ const colon = token("[:：]");
 const lineEnd = token("[*_`. \\t]*(?=\\n|$)");
 
 /**
- * A reply line with brackets left in, which is no command. `kept` is what may be the sender's: the words after a plain
- * placeholder, or the whole line if the brackets may hold an answer.
+ * A reply line that still has its angle brackets, and so is no command. `kept` is the part that may be the sender's:
+ * the words after a generic placeholder, or the whole line if the brackets may hold an answer.
  */
 export type PlaceholderLine = { lineCount: number; kept: string };
 
-/** Whether the text opens with brackets that plainly ask for words, and do not hold any. */
+/** Whether the text opens with a placeholder that only asks for words, such as `<your note>`, and holds no answer. */
 export function isGenericPlaceholder(text: string): boolean {
   return generic.test(text);
 }

@@ -1,3 +1,5 @@
+// Reads a mail's commands, and gives each its note.
+
 import type { Command } from "../reading.ts";
 import { withoutSignOff } from "./courtesies.ts";
 import { type Found, findCommands } from "./find-commands.ts";

@@ -1,3 +1,5 @@
+// Reads one command from one line: its word, its arguments and the start of its note.
+
 import { type CommandWords, commandWords, standsAlone } from "../../../tasks/words/command-words.ts";
 import { weigh } from "../../../tasks/words/hedges.ts";
 import { anyOf, EMOJI, SPACE, WORD_END } from "../../../tasks/words/patterns.ts";
@@ -12,7 +14,7 @@ export type Phrase = {
   commands: Command[];
   /** The part of the line that belongs in the note. */
   note: string;
-  /** It has a key, or its id is followed by a colon or by nothing: not the middle of a wrapped sentence. */
+  /** It has a key, or its id is followed by a colon or by nothing, so it cannot be the middle of a wrapped sentence. */
   exact: boolean;
 };
 
@@ -54,7 +56,8 @@ const wordEnd = new RegExp(
 const thanksAtEnd = token(`\\s(?:thanks|thank you|thx|please|pls)(?:,? (?:thanks|thank you|thx))?[.!\\s${EMOJI}]*$`);
 const space = token("[*_`]{0,3}\\s");
 const topicEnd = token("[*_`]{0,3}\\s?[:：](?!\\d|//)");
-// It stops short of a mark that belongs to the note: "Done: .env is fixed", "Done: -5", "Done: ❌ two tests fail".
+// What stands between a command and its note. It leaves the note's own marks: "Done: .env is fixed", "Done: -5", "Done:
+// ❌ two tests fail".
 const separator = token(
   `[*_\`]*(?:\\s?[${EMOJI}]+)?(?:\\s{0,3}(?:[:;]-?\\)|[,;:.!…—–，。：；！、]+|-+(?!\\S))[*_\`]*)?(?:[${SPACE}${EMOJI}]+$)?`,
 );
@@ -79,7 +82,7 @@ export function readPhrase(line: string, start: number, wrapped: string): Phrase
   if (byWord?.name === "done" && byEmoji?.name === "blocked") return null;
   const row = byWord ?? byEmoji;
   if (!row) return null;
-  // An emoji before other words is a bullet, as in "✅ Venue booked", unless it has an id and a colon between.
+  // An emoji before other words is only a bullet, as in "✅ Venue booked", unless an id and a colon come between.
   if (!byWord && !atEnd(scanner)) {
     scanner.at = afterId;
     if (!named || !scanner.sees(colonOrNothing)) return null;
@@ -94,13 +97,13 @@ export function readPhrase(line: string, start: number, wrapped: string): Phrase
   if (!name) return null;
 
   const exact = ids.some((id) => id.key) || scanner.sees(colonOrNothing) !== null;
-  // Cut from its first words, such a sentence would lose its sense.
+  // If the command's word is part of a longer sentence, or a hedge changed its sense, the note keeps the whole line.
   const whole = runsOn || name !== row.name;
   const setOff = /[:：—–-]/.test(scanner.skip(separator));
   const note = whole ? line.slice(start).trim() : withoutStrayEmphasis(line.slice(scanner.at).trim());
   return {
     commands: (ids.length > 0 ? ids : [{}]).map((id) => ({ name, ...id, ...rest })),
-    // "Done, thanks!" only takes its leave. What follows a colon or a dash was given as the note, however little it says.
+    // In "Done, thanks!" the thanks are no note. What follows a colon or a dash was meant as one, however short.
     note: setOff || !isCloser(note) ? note : "",
     exact,
   };
@@ -120,7 +123,7 @@ export function takeStatusLabel(scanner: Scanner): TaskId | null {
 
 function takeWord(scanner: Scanner): CommandWords | undefined {
   let longest: { row?: CommandWords; length: number } = { length: 0 };
-  // Down and then up folds case as the patterns do, to which "ſ" is an s and the Kelvin sign a k.
+  // Lower case and then upper case folds as the patterns do: they take "ſ" for an s, and the Kelvin sign for a k.
   const initial = scanner.text.charAt(scanner.at).toLowerCase().toUpperCase();
   for (const { row, initials, pattern } of patterns) {
     if (!initials.has(initial)) continue;
@@ -147,7 +150,7 @@ function withWrapped(scanner: Scanner, wrapped: string): string {
   return goesOn || scanner.rest.trimEnd().endsWith(",") ? `${scanner.rest} ${next}` : scanner.rest;
 }
 
-/** "**Done: sent it**" leaves a closing mark whose opening went with the command. */
+/** In "**Done: sent it**" the opening mark goes with the command, so the note's lone closing mark is dropped. */
 function withoutStrayEmphasis(note: string): string {
   const mark = ["**", "`"].find((candidate) => note.endsWith(candidate));
   return mark && note.indexOf(mark) === note.length - mark.length ? note.slice(0, -mark.length) : note;

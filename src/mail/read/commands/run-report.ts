@@ -29,7 +29,7 @@ export function readRunReport(lines: Line[], index: number): { command: Command 
 }
 
 function commandOf({ says, statusText, fields }: ReportHeader): Command | null {
-  // A line that names no status of a report may still hold a mail command, such as "review by muse".
+  // A status line that has none of a report's statuses may still hold a mail command, such as "review by muse".
   if (!says) return readPhrase(statusText, 0, "")?.commands[0] ?? null;
   if (!says.command) return null;
   const to = new Scanner(fields.to ?? "");

@@ -1,3 +1,5 @@
+// The scanner with which commands are read from a line, and the patterns that its users share.
+
 import { KEY_SOURCE } from "../../../tasks/keys.ts";
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { EMOJI, SPACE, WORD_END } from "../../../tasks/words/patterns.ts";

@@ -1,3 +1,5 @@
+// Finds the tasks that a text mentions, and the one that it picks when asked "Which task?".
+
 import { numberIn } from "../../../tasks/task-id.ts";
 import { ownWords, sentencesOf, stemsOf } from "../gist/sentences.ts";
 import { ID_AND_KEY } from "./scanner.ts";
@@ -27,7 +29,7 @@ export function taskChosen(text: string, among: { id: number; title: string }[])
   return fits.length === 1 ? fits[0]?.id : undefined;
 }
 
-/** "Sorry, that was for T-4" has room for no more than that. */
+/** A reply that only names a task, such as "Sorry, that was for T-4", has at most this many words. */
 const MOST_WORDS = 12;
 
 export function onlyNamesTask(text: string): boolean {

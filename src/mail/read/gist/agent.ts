@@ -1,4 +1,4 @@
-// What an agent's reply with no command comes to. When in doubt it is an answer, which someone then reads.
+// Sorts an agent's reply that has no command. When in doubt it counts as an answer, which someone then reads.
 
 import type { AgentGist } from "../../../tasks/plain/gist.ts";
 import { TASK_ID } from "../../../tasks/task-id.ts";
@@ -13,7 +13,7 @@ const taskIds = new RegExp(`\\b${TASK_ID}`, "g");
 const SHORT = 500;
 const PLAN = 1500;
 
-/** A runtime's error as it was thrown, or a line of its log behind a pictogram. */
+/** A runtime's error as it was thrown. `logLine` is a line of a runtime's log, which opens with an emoji. */
 const rawError = /^\W{0,4}(?:\w*(?:error|exception)\b[^\n]{0,40}[{[]|traceback \(|\w+(?:error|exception):)/i;
 const logLine = /^[💾📬♻⚡🔄💻🔧🧠🗜◐]/u;
 const doing =
@@ -26,7 +26,7 @@ const notWork =
 const pastDeed =
   /\b(?:(?:i|we) have|has been|have been|(?:^|[.!] )i) (?:now |just |also |already )?(?!received|ignored|started|noted|need|assigned|queued|logged)(?:\p{L}{2,}ed|paid|sent|made|put|done|found|written|wrote|bought|set|cut|built)\b/u;
 
-/** `about` is the task's title and note. `opens` is the command that the reply's first words would be, such as "On it". */
+/** `about` is the task's title and note. `opens` is the command that the reply's first words, such as "On it", give. */
 export type Setting = { about: string; opens?: string };
 
 export function readAgentGist(text: string, hasFiles: boolean, { about, opens }: Setting): AgentGist {
@@ -49,7 +49,7 @@ export function readAgentGist(text: string, hasFiles: boolean, { about, opens }:
   // A list that follows "I need two things" is no result.
   if (asks || (stuck && (!delivers || (!hasFiles && !hands && has(sentences[0] ?? "", "stuck"))))) return "asks";
   if (hasFiles || hands || opens === "done") return "delivers";
-  // A long mail may set out a plan, but then it says so at once.
+  // A long mail may only set out a plan, but then it says so at the start, so only its first sentences count.
   const lead = isShort ? sentences : text.length <= PLAN && !didWork ? sentences.slice(0, 3) : [];
   if (opens === "take" || lead.some(isAtWork)) return "working";
   if (!isShort) return "answers";
@@ -59,14 +59,14 @@ export function readAgentGist(text: string, hasFiles: boolean, { about, opens }:
 }
 
 function isAtWork(sentence: string): boolean {
-  // "Checking shows no fault" opens in the same way, and has a verb of its own.
+  // "Checking shows no fault" opens like "Checking it now", but has a main verb and reports a result.
   const opensWithDeed =
     (lengthAt(sentence, "activity") > 0 || opensWithGerund.test(sentence)) &&
     !/\b(?:is|was|are|were|shows|gives|found|took)\b/.test(sentence);
   return opensWithDeed || has(sentence, "working") || (doing.test(sentence) && !notWork.test(sentence));
 }
 
-/** It speaks of the service more than once, has no "I", and shares no word with its task. */
+/** A vendor's notice speaks of its service more than once, has no "I", and shares no word with the task. */
 function isVendors(words: string, about: string): boolean {
   const own = stemsOf(words);
   const isAboutTask = [...stemsOf(spelt(ownWords(about)))].some((stem) => own.has(stem));
@@ -82,7 +82,7 @@ function asksLeave(question: string, delivered: boolean): boolean {
   );
 }
 
-/** A number is a fact, so with one a mail that calls itself automated may be a result. */
+/** A mail that calls itself automated is a notice, unless it asks something or has a number, which may be a result. */
 function isNotice(text: string, words: string, asks: boolean): boolean {
   const isLog = logLine.test(text) && !asks && !words.includes("\n") && !/\b(?:i|we|you|your|\d+)\b/.test(words);
   return isLog || has(words, "notice") || (!asks && has(words, "automated") && !/\d/.test(words));
@@ -112,7 +112,7 @@ export function showsWork(text: string, hasFiles: boolean): boolean {
   return hasFiles || has(words, "delivers") || pastDeed.test(words) || closingQuestions(words).length > 0;
 }
 
-/** "On it" and "Will do" take a task, but show no knowledge of the commands, as `take` does. */
+/** Whether a claim is in everyday words, such as "On it". Unlike `take`, those do not show that commands are known. */
 export function isEverydayClaim(text: string): boolean {
   return !/^\W{0,6}take\b/im.test(ownWords(text));
 }

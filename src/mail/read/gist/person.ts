@@ -1,4 +1,4 @@
-// What a person's reply with no command comes to.
+// Sorts a person's reply that has no command: a yes, a no, a cancel, a fault found, a question and so on.
 
 import type { ClearGist, PersonGist } from "../../../tasks/plain/gist.ts";
 import type { Reading } from "../reading.ts";
@@ -7,18 +7,18 @@ import { isQuestion, ownWords, sentencesOf } from "./sentences.ts";
 import { type Meaning, meaningsOf, withoutNames } from "./whole-reply.ts";
 
 export type Setting = {
-  /** The writer's own and the doer's, which may stand in a greeting or a sign-off. */
+  /** The writer's name and the doer's, which may stand in a greeting or a sign-off. */
   names: string[];
   /** The other agents, to whom the writer may want to give the task. */
   others: string[];
   title: string;
-  /** The words that came to the writer with the task. */
+  /** The words that the writer was shown with the task, such as a request for approval. */
   shown: string;
 };
 
 /** A reason is a sentence or two. More words may hold anything. */
 const LONGEST_REASON = 300;
-/** From this many words on, a reviewer who says nothing kind is finding fault. */
+/** A reply of this many words that neither agrees nor thanks counts as remarks on the work. */
 const REMARKS = 12;
 
 export function readPersonGist(
@@ -30,12 +30,12 @@ export function readPersonGist(
   const clauses = words.split(/[,.;:!?\n—–。、，！？]+| - /).flatMap((clause) => clause.trim() || []);
   const names = setting.names.flatMap((name) => spelt(name).match(/[\p{L}\p{N}_]+/gu) ?? []);
   const clear = wholeReply(words, names) ?? cancel(words, clauses, names, setting) ?? refusal(words, clauses, names);
-  // What is forwarded may be what the words are about, so they decide nothing.
+  // With a forward, the words may be about the forwarded mail and not the task, so they decide nothing.
   if (clear) return forwarded ? "other" : clear;
   return bySigns(words, clauses, hasFiles, names, setting.others);
 }
 
-/** To "May I delete the old branches?", "Delete them" says "do it", and "Do not delete them" "do not do it". */
+/** Rewrites an echo of the question's verb. After "May I delete the old branches?", "Delete them" becomes "do it". */
 function withoutEcho(words: string, shown: string): string {
   const asked = spelt(ownWords(shown)).split(/[^\p{L}]+/u);
   return words.replace(/(\p{L}+) (?:it|them|that|those)\b/gu, (echo, verb: string) =>
@@ -57,7 +57,7 @@ function wholeReply(words: string, names: string[]): ClearGist | null {
 
 const cancels = ["cancelTask", "cancelThis", "cancelIt"] as const;
 
-/** A clause that is a cancel and no more, with nothing around it but its reason. */
+/** Reads a reply in which one clause is only a cancel, and the rest is at most its reason. */
 function cancel(words: string, clauses: string[], names: string[], { title, shown }: Setting): PersonGist | null {
   const heads = clauses.map((clause) => meaningsOf(clause, names) ?? meaningsOf(beforeReason(clause), names));
   const at = heads.findIndex((found) => cancels.some((kind) => found?.has(kind)));
@@ -74,7 +74,7 @@ function cancel(words: string, clauses: string[], names: string[], { title, show
   const leads = heads.slice(0, at).every((earlier) => earlier !== null && !earlier.has("no"));
   const isGone = has(reason, "gone");
   if (found.has("cancelTask")) return leads || (isGone && !says("no")) ? "cancel_task" : "cancel_perhaps";
-  // In "The third line is weak. Cancel it." the word is about the line.
+  // In "The third line is weak. Cancel it." the "it" may be the line, so a cancel that does not lead is unsure.
   if (!leads && !(isGone && found.has("cancelThis"))) return "cancel_perhaps";
   if (isGone) return found.has("cancelThis") && leads ? "cancel_task" : "cancel_it";
   return has(reason, "fault", "praise", "okay") ? "cancel_perhaps" : "cancel_it";
@@ -88,7 +88,7 @@ function beforeReason(clause: string): string {
 /** "No, I have no concerns" is a yes. */
 const noTrouble = /\b(?:mind|can|may|problems?|concerns?|objections?|issues?|worr\p{L}+|hesitate|trouble|reason)\b/u;
 
-/** "No, it costs too much." */
+/** A plain no with at most its reason, as in "No, it costs too much." */
 function refusal(words: string, [first = ""]: string[], names: string[]): "no" | null {
   const found = meaningsOf(first, names);
   const reason = words.slice(words.indexOf(first) + first.length);
@@ -135,12 +135,12 @@ function bySigns(words: string, clauses: string[], hasFiles: boolean, names: str
   return words.split(/\s+/).length >= REMARKS && !agrees && !has(words, "goAhead") ? "remarks" : "other";
 }
 
-/** It opens by asking. A bare "??" does too. */
+/** Whether the reply opens with a question about what was asked. A bare "??" counts too. */
 function asksBack([opening]: string[]): boolean {
   return opening === undefined || (isQuestion(opening) && opens(opening.replace("¿", ""), "askingBack"));
 }
 
-/** An answer that comes first is not put off by what follows: "The 12th. I will ask Sam about the room." */
+/** Whether the reply puts off its answer. "The 12th. I will ask Sam about the room." does not: it answers first. */
 function putsOff(words: string, clauses: string[]): boolean {
   if (clauses.some((clause) => /^(?:later|not now|not yet|hold on|hang on|one sec|one moment)$/.test(clause)))
     return true;

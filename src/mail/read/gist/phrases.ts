@@ -1,4 +1,4 @@
-// Finds the tables' phrases in a text.
+// Finds the phrases of the language tables (`ReplyWords`) in a text.
 
 import type { ReplyWords } from "../languages/reply-words.ts";
 import { phrases as clientPhrases, languages } from "../languages/vocabulary.ts";

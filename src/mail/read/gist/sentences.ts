@@ -1,13 +1,13 @@
-// The shape of a reply, which is the same in every language.
+// Splits a reply into sentences and finds its questions, mostly by punctuation, which works in any language.
 
-/** A reply shows what it is at its two ends, and a bound makes one of any size cost the same. */
+/** Only this much of each end of a reply is read. The ends show what it is, and any size then costs the same. */
 const END_LENGTH = 1000;
 
 const link = /https?:\/\/\S+/g;
 const fenced = /^ ?```[\s\S]*?^ ?```/gm;
 const quoted = /"[^"\n]{1,400}"|“[^”\n]{1,400}”/g;
 
-/** Its beginning and its end, less links, code and quoted words, whose marks are not the writer's own. */
+/** The text's two ends, with links, code and quotations replaced, since their punctuation is not the writer's own. */
 export function ownWords(text: string): string {
   const ends = text.length > 2 * END_LENGTH ? `${text.slice(0, END_LENGTH)}\n\n${text.slice(-END_LENGTH)}` : text;
   return ends.replace(link, "link").replace(fenced, "code.").replace(quoted, "quote");
@@ -25,7 +25,7 @@ export function isQuestion(sentence: string): boolean {
   return /[?？؟]/.test(sentence);
 }
 
-/** A reason or a sign-off may follow a closing question. */
+/** A reason or a sign-off may follow a closing question, so this many of the last sentences are searched. */
 const CLOSING_SENTENCES = 4;
 
 export function closingQuestions(text: string): string[] {

@@ -1,4 +1,5 @@
-// Reads a reply that is made of the tables' phrases alone. One other word may be a condition, so it makes all unclear.
+// Reads a reply that is made only of the language tables' phrases. Any other word might be a condition, so one is
+// enough to make the reply unclear.
 
 import { areDetails, mayBeTerms } from "../text/contact-lines.ts";
 import { lineOf } from "../text/lines.ts";
@@ -21,10 +22,10 @@ export type Meaning = (typeof meanings)[number];
 const courtesies: Field[] = ["hello", "thanks", "closing", "filler"];
 const signs: Field[] = [...meanings, "but", "condition", "later", "fault", "imperative", "time", "keeps"];
 
-/** Nobody's yes is longer, signature included. */
+/** A bare yes is never longer than this, even with its signature. */
 const LONGEST = 400;
 
-// Other emoji can turn the sense round ("yes 🙄"), and so can a trailing-off "yes...".
+// What may stand between phrases. Other emoji ("yes 🙄") and a trailing "yes..." can reverse the sense, so they may not.
 const gap = /(?:[\s,;:!¡*_`"“”~—–。、，！،।-]|\.(?!\.)|[👍👌🙏🙂😊😀😃😁🎉🙌👏❤✅]\p{Emoji_Modifier}?|(?<=:-?)\))*/uy;
 const thanksFor =
   /(?:many )?(?:thanks|thank you|cheers)(?: so much| very much| again)? for (?:(?:(?:doing|sorting|handling) )?(?:this|that|it)(?: out)?|checking|asking|(?:all )?(?:the|your) (?:\p{L}+ )?(?:help|work|effort|turnaround|trouble|patience))\b/uy;
@@ -57,7 +58,7 @@ export function withoutNames(text: string): string {
   return spelt(lines.join("\n").replace(/(?<=\p{L})\n(?=\p{Ll})/gu, " ")).trim();
 }
 
-/** A name, a title, a company, an address and two numbers. */
+/** Room for a name, a title, a company, an address and two phone numbers. */
 const SIGNATURE_LINES = 6;
 
 /** A signature is a name, after a dash or below a sign-off or a blank line, with nothing below it but details. */
@@ -105,7 +106,7 @@ export function meaningsOf(text: string, names: string[] = []): Set<Meaning> | n
     const longest = Math.max(...lengths, polite);
     if (longest === 0) return null;
     const meaning = meanings[lengths.indexOf(longest)];
-    // "Tak" is a yes in Polish and thanks in Danish, so by itself it is neither.
+    // "Tak" is yes in Polish and thanks in Danish, so a phrase that is also a courtesy counts only as "okay".
     if (meaning) found.add(polite === longest ? "okay" : meaning);
     at += longest;
   }

@@ -1,3 +1,5 @@
+// Converts an HTML body to the text that a person would see.
+
 import { Page, type Setting } from "./page.ts";
 import { addRules, isVisible, type Look, lookOf, pageLook, type StyleSheet } from "./visibility.ts";
 import { type Attributes, blocks, walkHtml } from "./walk-html.ts";
@@ -14,7 +16,7 @@ export type Picture = {
   line: number;
 };
 
-/** `count` is the number of the last item, in an ordered list. `width` is that of its mark. */
+/** `count` is the number of the latest item, or null in an unordered list. `width` is that of the item's mark. */
 type List = { count: number | null; indent: number; width: number };
 
 type Element = Setting & {
@@ -25,7 +27,7 @@ type Element = Setting & {
   onClose?: () => void;
 };
 
-/** Classes and ids of what clients wrap an earlier mail in. Webmail adds its own prefix to them. */
+/** The classes and ids of the elements in which clients wrap an earlier mail. Webmail adds its own prefix to them. */
 const historyMarkup =
   /gmail_quote|yahoo_quoted|protonmail_quote|zmail_extra|olk_src_body_section|front-blockquote|tutanota_quote|missive_quote/i;
 const signatureMarkup =
@@ -65,7 +67,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
     page.endLine();
   };
 
-  /** Gmail puts inline answers inside its wrapper, between blockquotes. Only a wrapper with none is all history. */
+  /** Gmail puts inline answers inside its quote wrapper, so only a wrapper with no blockquote in it is all history. */
   const watchHistory = (element: Element): void => {
     page.endLine();
     const [start, quotesBefore, picturesBefore] = [page.length, quotes, pictures.length];
@@ -78,7 +80,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
     };
   };
 
-  /** "The report is <a>here</a>" is useless without its target. */
+  /** "The report is <a>here</a>" is useless without the link's target, so the target is written after the label. */
   const watchLink = (element: Element, target: string): void => {
     written = "";
     element.onClose = () => {
@@ -90,7 +92,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
   const open = (name: string, attributes: Attributes): void => {
     const parent = stack.at(-1) ?? body;
     const look = lookOf(name, attributes, parent.look, sheet);
-    // Spelled out, since a spread here would be half the cost of the conversion.
+    // The fields are copied by name, since a spread here would be half the cost of the whole conversion.
     const { depth, code, keepsLines, struck, inSignature, inLink, list } = parent;
     const element: Element = { depth, code, keepsLines, struck, inSignature, inLink, list, look, onClose: undefined };
     stack.push(element);
@@ -98,7 +100,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
     if (look.removed) return;
 
     const markup = attributes.size > 0 ? `${attributes.get("class") ?? ""} ${attributes.get("id") ?? ""}` : "";
-    // Outlook makes a paragraph of every line, and takes away its margins.
+    // Outlook ("Mso" classes) makes every line a paragraph with no margins, so those count as plain lines.
     if (paragraphs.has(name) && !markup.includes("Mso")) {
       page.endParagraph(parent);
       element.onClose = () => page.endParagraph(parent);
@@ -124,7 +126,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
     else if (outlookHeaderMarkup.test(markup)) writeLine("_".repeat(32), element);
     else if (signatureMarkup.test(markup) && !parent.inSignature) {
       element.inSignature = true;
-      // With nothing above it, the sender has typed into the signature's box.
+      // If no words stand above the signature, the sender has typed the message into its box, so it is not marked.
       if (page.hasOwnWords) writeLine("--", element);
     }
   };
@@ -163,7 +165,7 @@ function nextMark(list: List | null): string {
   return " ".repeat(list.indent) + mark;
 }
 
-/** Rules apply to the whole document, wherever they stand in it. */
+/** Style rules apply to the whole document wherever they stand, so they are collected before the walk. */
 function styleSheet(html: string): StyleSheet {
   const sheet: StyleSheet = new Map();
   let start = -1;

@@ -1,6 +1,8 @@
+// The page on which the text of an HTML body is laid out in lines.
+
 import { MOST_LINES } from "../text/lines.ts";
 
-/** Where a piece of text stands. */
+/** The context of a piece of text: its quote depth, and whether it is code, preformatted or struck through. */
 export type Setting = { depth: number; code: boolean; keepsLines: boolean; struck: boolean };
 
 type Row = { text: string; depth: number; code: boolean };
@@ -48,7 +50,7 @@ export class Page {
     if (gap.length > this.#gap.length) this.#gap = gap;
   }
 
-  /** Puts a bar before the next words, if they are on this line and do not follow their label. */
+  /** Starts a table cell. A bar will part it from the cell before, unless a colon or a bullet does so already. */
   startCell(): void {
     this.#newCell = true;
     this.separate(" ");
@@ -112,7 +114,7 @@ export class Page {
     this.#striking = struck;
     if (this.#row) {
       if (this.#newCell && !/[:：•·|]/.test(this.#last.slice(-1) + text.charAt(0))) this.#gap = " | ";
-      // A line that opens with code and goes on in prose: `done` is a reserved word.
+      // A line that opens with code and goes on in prose is no code block, so its code goes in backticks.
       if (this.#row.code && !code) this.#row = { text: `\`${this.#row.text}\``, depth, code };
       this.#row.text += this.#gap + words;
     } else {

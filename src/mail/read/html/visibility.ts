@@ -1,10 +1,14 @@
+// Works out from an element's styles whether a person would see its text.
+
 import type { Attributes } from "./walk-html.ts";
 
 /** What an element passes on to its children of how it looks. */
 export type Look = {
   /** Nothing inside can be seen, whatever it declares. */
   removed: boolean;
-  /** Newsletters set `font-size: 0` on a container and a real size inside it, so these can be undone. */
+  /**
+   * Unlike `removed`, a child can undo these: newsletters set `font-size: 0` on a container, and a real size inside.
+   */
   invisible: boolean;
   tiny: boolean;
   colour: string;

@@ -1,3 +1,5 @@
+// Walks HTML tag by tag, and closes the elements that were left open.
+
 import { Tokenizer } from "htmlparser2";
 
 export type Attributes = ReadonlyMap<string, string>;
@@ -95,11 +97,13 @@ export function walkHtml(html: string, visitor: Visitor): void {
   while (stack.length > 0) pop();
 }
 
-/** `<ann@example.com>` and `<what you did>`, from a sender that pasted text into HTML without escaping it. */
+/**
+ * Whether a tag is really text that was pasted into HTML unescaped, such as `<ann@example.com>` or `<what you did>`.
+ */
 function isUnescapedText(name: string, attributes: Attributes): boolean {
   if (name.includes("@") || name === "http:" || name === "https:") return true;
   const isTag = blocks.has(name) || inlineTags.has(name) || empty.has(name) || endedBySibling.has(name);
-  // "I" and "a" are words too: `<I cut the film>`.
+  // `i` and `a` are tags, but also English words, as in `<I cut the film>`.
   if (isTag && !((name === "i" || name === "a") && attributes.size > 1)) return false;
   return attributes.size > 0 && !attributes.has("hidden") && [...attributes.values()].every((value) => value === "");
 }

@@ -1,3 +1,5 @@
+// The phrase tables for Chinese, Japanese, Korean, Vietnamese, Thai, Indonesian and Hindi.
+
 import type { Language } from "./language.ts";
 
 export const chinese: Language = {

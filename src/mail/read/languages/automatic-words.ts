@@ -4,7 +4,7 @@
 export type AutomaticWords = {
   /** What a responder puts before the subject. */
   replySubject: string;
-  /** The same, but a person might also write it. */
+  /** A subject label that a responder writes, but that a person might write too. */
   awaySubject: string;
   /** The mail says that a machine wrote it. */
   automatic: string;

@@ -1,3 +1,5 @@
+// The phrase table for English.
+
 import type { Language } from "./language.ts";
 
 export const english: Language = {

@@ -1,3 +1,5 @@
+// The phrase tables for German and the other Germanic languages, apart from English.
+
 import type { Language } from "./language.ts";
 
 export const german: Language = {

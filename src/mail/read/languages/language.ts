@@ -1,5 +1,5 @@
-// One language's row. All languages are tried at once, so a word that decides something is left out if it means
-// something else in another of them.
+// The shape of one language's phrase table. All languages are tried at once, so a word that decides something is left
+// out if it means something else in another language.
 
 import type { AutomaticWords } from "./automatic-words.ts";
 import type { ReplyWords } from "./reply-words.ts";

@@ -1,3 +1,5 @@
+// The phrase tables for the languages that fit no other file here, such as Finnish, Greek, Turkish and Arabic.
+
 import type { Language } from "./language.ts";
 
 export const finnish: Language = {

@@ -1,3 +1,5 @@
+// The words by which a reply with no command is understood in one language.
+
 /**
  * What people and agents write in one language. Each field is a list of phrases with `|` between them, in which `*`
  * stands for a few words. Letter case, accents, hyphens and apostrophes do not matter. Any field may be left out.
@@ -9,27 +11,27 @@ export type ReplyWords = {
   /** A yes to doing something, which says nothing of work that is done. */
   goAhead?: string;
   praise?: string;
-  /** May say no more than "I have read it". */
+  /** An acknowledgement, which may mean no more than "I have read it". */
   okay?: string;
   no?: string;
-  /** These can only mean the task. */
+  /** A cancel that can only mean the task. */
   cancelTask?: string;
-  /** These mean the task if their reason says that it is not wanted. */
+  /** A cancel that means the task if its reason says that the work is not wanted. */
   cancelThis?: string;
-  /** These may mean a thing that the task is about. */
+  /** A cancel that may mean the task, or a thing that the task is about. */
   cancelIt?: string;
-  /** These sound like a cancel, and always draw the question. */
+  /** Words that only sound like a cancel, so the writer is always asked what was meant. */
   cancelPerhaps?: string;
   hello?: string;
   thanks?: string;
-  /** ReplyWords that change nothing around the others: "please", "that is". */
+  /** Words that change nothing in the phrases around them: "please", "that is". */
   filler?: string;
 
   // These are signs, which count anywhere in a reply and never decide an outcome.
 
   but?: string;
   condition?: string;
-  /** A person puts its answer off. */
+  /** A person puts off answering. */
   later?: string;
   /** Something is wrong, or is to be changed. */
   fault?: string;
@@ -60,9 +62,9 @@ export type ReplyWords = {
   offer?: string;
   /** An agent takes its leave. */
   welcome?: string;
-  /** It looks like a fault, and says that there is none. */
+  /** Words that look like a fault, but say that there is none. */
   noFault?: string;
-  /** What an agent asks leave to do. */
+  /** A verb for an action that an agent may ask permission for. */
   deed?: string;
   /** Opens a clause that says what to change. */
   imperative?: string;
@@ -74,14 +76,14 @@ export type ReplyWords = {
   order?: string;
   /** Opens a clause that calls something off. */
   strike?: string;
-  /** Comes before a member's name. */
+  /** Opens a clause that gives the task to a member whom it names. */
   reassign?: string;
   /** Keeps a part of what is called off, or puts something in its place. */
   keeps?: string;
   /** The reason for a cancel says that the work is not wanted at all. */
   gone?: string;
-  /** The reason for a cancel may be a wish to have it done better, or someone else's. */
+  /** The reason for a cancel suggests that the work should be done better, or by someone else. */
   redo?: string;
-  /** A day, a time or the start of a condition, which is no name in a signature. */
+  /** A day, a time or the start of a condition, which must not be taken for a name in a signature. */
   time?: string;
 };

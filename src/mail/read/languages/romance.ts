@@ -1,3 +1,5 @@
+// The phrase tables for French and the other Romance languages.
+
 import type { Language } from "./language.ts";
 
 export const french: Language = {

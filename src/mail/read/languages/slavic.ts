@@ -1,3 +1,5 @@
+// The phrase tables for Russian and the other Slavic languages.
+
 import type { Language } from "./language.ts";
 
 export const russian: Language = {

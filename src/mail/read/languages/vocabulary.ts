@@ -1,3 +1,5 @@
+// Gathers every language's table, and turns the words that mail clients write into sets and patterns.
+
 import * as asian from "./asian.ts";
 import * as english from "./english.ts";
 import * as germanic from "./germanic.ts";

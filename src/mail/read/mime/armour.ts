@@ -1,3 +1,5 @@
+// Handles OpenPGP armour in a plain body.
+
 import type { Body } from "./body.ts";
 import type { MimeFile } from "./decode-part.ts";
 

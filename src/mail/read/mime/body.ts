@@ -1,3 +1,5 @@
+// Finds a mail's body among its MIME parts, and gives it as text.
+
 import { htmlToText } from "../html/html-to-text.ts";
 import type { MimeNode } from "./parser.ts";
 import type { Mime } from "./split-mime.ts";
@@ -11,7 +13,7 @@ export function findBody(mime: Mime, raw: Uint8Array): Body {
   const lostItsParts = root?.children.length === 0 && String(root.contentType).startsWith("multipart/");
   const body = root ? stretches(root) : [];
   if (!lostItsParts && !(mime.broken && body.length === 0)) return body;
-  // The boundary never came. What follows the headers is still somebody's words.
+  // The mail's MIME boundary never appears. What follows the headers is still somebody's words, so it is the body.
   const text = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength).toString();
   const gap = text.search(/\n\r?\n/);
   return gap < 0 ? [] : [{ plain: clean(text.slice(gap)), html: "" }];
@@ -24,7 +26,7 @@ export function bodyText(body: Body, prefer: "plain" | "html" = "plain"): string
     .join("\n");
 }
 
-/** Empty, or "Please view this message in an HTML-capable client". */
+/** Whether the plain part is empty, or says only something like "Please view this message in an HTML client". */
 function isStub(plain: string): boolean {
   if (plain.length > 200) return !/\S/.test(plain);
   const aboutViewing = /\b(?:view|read|display|support|enable|capable|compatible|requires)/i.test(plain);

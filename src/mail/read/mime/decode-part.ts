@@ -1,3 +1,5 @@
+// Decodes one MIME part into text or a file.
+
 import type { Transform } from "node:stream";
 import type { Attachment } from "../reading.ts";
 import { fileName } from "./file-name.ts";
@@ -42,7 +44,7 @@ export async function fileOf(part: Part, parser: Parser): Promise<MimeFile> {
   };
 }
 
-/** Null where the bytes are read as UTF-8. */
+/** The charset to convert from, or null if the bytes can be read as UTF-8. */
 function foreignCharset(label: string, bytes: Buffer): string | null {
   if (isUnlabelled(label)) return guessCharset(bytes);
   return /^(?:utf8|(?:us)?ascii)$/.test(label.toLowerCase().replace(/[^a-z0-9]+/g, "")) ? null : label;

@@ -1,3 +1,5 @@
+// Opens a raw mail: its headers, body, files and attached messages.
+
 import type { AddressObject, EmailAddress } from "mailparser";
 import { limits, units } from "../../../limits.ts";
 import type { Header, OverLimit } from "../reading.ts";
@@ -16,7 +18,7 @@ export type Mail = {
   subject: string;
   date: Date | null;
   body: Body;
-  /** Attached messages included. */
+  /** The attached messages are among these too. */
   files: MimeFile[];
   attached: Mail[];
 };
@@ -62,7 +64,7 @@ async function open(raw: Uint8Array, budget: Budget, depth: number): Promise<Mai
   };
 }
 
-/** Editors on Windows put one before a saved mail, where it would spoil the first header's name. */
+/** Windows editors put a byte order mark before a saved mail, where it would spoil the first header's name. */
 function withoutByteOrderMark(raw: Uint8Array): Uint8Array {
   return raw[0] === 0xef && raw[1] === 0xbb && raw[2] === 0xbf ? raw.subarray(3) : raw;
 }

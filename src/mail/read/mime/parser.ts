@@ -1,6 +1,5 @@
-// The one place that reaches into mailparser, whose version is therefore pinned. Its public parser joins all text parts
-// into one, which loses what is an alternative to what, and takes nearly twice as long. So we call its steps ourselves.
-// They are not in its types, and test/mail/mime.test.ts fails if an upgrade changes them.
+// The one place that reaches into mailparser, whose version is therefore pinned. The steps that we call are not in its
+// types, and test/mail/mime.test.ts fails if an upgrade changes them.
 
 import type { Transform } from "node:stream";
 import { type AddressObject, MailParser } from "mailparser";
@@ -56,9 +55,13 @@ const options = {
   maxChildNodes: limits.mailParts + 1,
 };
 
-/** The splitter reads a part's type and name by itself, and all other headers are used as they were written. */
+/** Only these headers need parsing. The splitter reads a part's type and name itself, and the rest are used raw. */
 const parsedHeaders = new Set(["from", "to", "cc", "subject", "content-id", "content-purpose"]);
 
+/**
+ * The public parser joins all text parts into one, which loses what is an alternative to what, and takes nearly twice
+ * as long. So we call its steps ourselves.
+ */
 class Stepped extends (MailParser as unknown as new (given: typeof options) => Steps) {
   constructor() {
     super(options);
@@ -70,7 +73,7 @@ class Stepped extends (MailParser as unknown as new (given: typeof options) => S
     return wanted.length > 0 ? super.processHeaders(wanted) : new Map();
   }
 
-  /** mailparser calls this and the next to lay out each address header for display. */
+  /** mailparser calls these two to format each address header for display. We never show that, so they do nothing. */
   getAddressesHTML(): string {
     return "";
   }

@@ -1,3 +1,5 @@
+// Splits a raw mail into its MIME parts, within the limits on their number, depth and size.
+
 import type { AddressObject } from "mailparser";
 import { limits, units } from "../../../limits.ts";
 import { fileOf, type MimeFile, type Part, textOf } from "./decode-part.ts";

@@ -1,3 +1,5 @@
+// Guesses the charset of a text part that does not name one.
+
 import { isUtf8 } from "node:buffer";
 
 /** HTML §13.2.3.2 looks this far for a `<meta>`. */
@@ -8,7 +10,7 @@ export function isUnlabelled(charset: string): boolean {
   return !charset || /^(?:(?:us-?)?ascii|ansi_x3\.4-1968|(?:x-)?unknown(?:-8bit)?)$/i.test(charset);
 }
 
-/** Null for UTF-8. */
+/** The likely charset of the bytes, or null for UTF-8. */
 export function guessCharset(bytes: Buffer): string | null {
   if (isMostlyUtf8(bytes)) return null;
   const head = bytes.toString("latin1", 0, PRESCAN_BYTES);

@@ -1,6 +1,8 @@
+// The words, in many languages, which show that a number or a link is a sign-in secret.
+
 export const MASK = "[masked]";
 
-// The words around a secret. Each list has `|` between phrases, and a line or two for each group of languages.
+// Each list has `|` between phrases, and a line or two for each group of languages.
 
 /** Names for a one-time code. */
 export const codeNames = `
@@ -34,7 +36,7 @@ export const purposes = `
   vous connecter | se connecter | réinitialiser | iniciar sesión | inicia sesión | restablecer | fazer login | redefinir |
   accedere | reimposta | войти | для входа | сброс | ログイン | サインイン | 再設定 | 登录 | 登入 | 重置密码 | 로그인 | 재설정`;
 
-/** Before a number, or before "code", these show that it is something else. */
+/** Before a number or the word "code", these show that it is no sign-in code, as in "order 481516" or "zip code". */
 export const otherLabels = `
   order | invoice | booking | reservation | flight | ticket | case | ref | reference | tracking | parcel | customer | account no |
   account number | ending in | ending | zip | post | postal | postcode | area | country | dialing | sort | bank | swift | tax |

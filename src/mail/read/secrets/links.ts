@@ -1,3 +1,5 @@
+// Masks the secrets in sign-in and password-reset links.
+
 import { MASK, oneOf, purposes } from "./cues.ts";
 
 /** How much of the text before a link can say what the link is for. */

@@ -1,3 +1,5 @@
+// Masks one-time codes, which are known by their shape and by the words near them.
+
 import { codeNames, codeWords, copulas, MASK, measures, oneOf, otherLabels, purposes } from "./cues.ts";
 
 /** How far a code may stand from its name: on a line of its own, and inside a sentence. */
@@ -8,7 +10,7 @@ const BESIDE = 32;
 
 const DIGIT = "[0-9０-９٠-٩]";
 const SHAPES = [
-  // A link is matched only to be passed over.
+  // A link is matched only so that the digits inside it are skipped.
   "https?://\\S+",
   `${DIGIT}(?: ${DIGIT}){3,7}`,
   `${DIGIT}{3,4}[ \\u00a0-]${DIGIT}{3,4}`,
@@ -17,7 +19,7 @@ const SHAPES = [
   "[A-Z0-9]{5,10}",
   "(?=[A-Za-z]{0,11}\\d)[A-Za-z0-9]{6,12}",
 ];
-// Not a piece of a longer number, word or address: a price, a date, a phone number.
+// A code must not be a piece of a longer number, word or address, such as a price, a date or a phone number.
 const candidate = new RegExp(
   `(?<![A-Za-z0-9@/+=#$€£¥₹-]|\\d[.,: ]|\\d\\) )(?:${SHAPES.join("|")})(?![A-Za-z0-9@/%]|[.,:-]\\d|-[A-Za-z]| \\d{3})`,
   "gu",
@@ -44,7 +46,7 @@ const lineEnd = /^[ \t*_`|\]]*(?:\r?\n|$)/;
 const year = /^(?:19|20)\d\d$/;
 const localPhone = /^\d{3}[ -]\d{4}$/;
 
-/** A `name` is always of a one-time code. A `word` such as "code" needs to touch the code, or a `purpose` nearby. */
+/** A `name` always means a one-time code. A `word` such as "code" must be close to it, or have a `purpose` nearby. */
 type Cue = { start: number; end: number; kind: "name" | "word" | "purpose" };
 
 export function maskOneTimeCodes(text: string): string {

@@ -1,3 +1,5 @@
+// Recognises the attribution line ("On …, Ann wrote:") that a client puts above a quoted mail.
+
 import { anyPhrase, fold, PHRASE_END, PHRASE_START } from "../languages/vocabulary.ts";
 import { isPipeQuote, type Line, nextFilled } from "./lines.ts";
 import { trimMarks } from "./marker.ts";
@@ -53,7 +55,10 @@ function verbOrColon(line: Line | undefined): boolean {
   return line !== undefined && line.bare.length < 40 && (line.bare.endsWith(":") || line.bare === "");
 }
 
-/** The words above a whole attribution are the sender's, unless they are its date: "On 3 May," / "Ann wrote:". */
+/**
+ * Whether the attribution starts on a later line, so that the first is the sender's own. A first line that is its date
+ * does belong to it: "On 3 May," / "Ann wrote:".
+ */
 function startsLater(pieces: string[], quoteFollows: boolean): boolean {
   const first = pieces[0] ?? "";
   const lower = fold(trimMarks(first));
@@ -70,12 +75,12 @@ function startsLater(pieces: string[], quoteFollows: boolean): boolean {
 }
 
 /**
- * With a quote below it, little is at stake: one line is dropped. With none, everything below is dropped as
- * history, so more evidence is asked for.
+ * With a quote below the line, a mistake drops only that line. With none, everything below is dropped as history, so
+ * more evidence is needed.
  */
 function isAttribution(line: string, quoteFollows: boolean): boolean {
   if (line.length > 400 || hasTaskId(line)) return false;
-  // A list item, a heading or a line of a card. Debian's mutt opens its attribution with a star.
+  // A list item, a heading or a card's line is no attribution. But Debian's mutt does open one with a star.
   if (/^(?:[-•+»] |#|\|)/.test(line) || (line.startsWith("* ") && !quoteFollows)) return false;
   const text = trimMarks(line);
   const lower = fold(text);

@@ -1,3 +1,5 @@
+// Removes the banners that mail servers put at the top of a mail, such as "Caution: external sender".
+
 import { anyPhrase } from "../languages/vocabulary.ts";
 import { folded, isRule, type Line } from "./lines.ts";
 import { hasTaskId, isFirstPerson } from "./shapes.ts";

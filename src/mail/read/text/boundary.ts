@@ -1,3 +1,5 @@
+// Finds the boundary at which an earlier mail begins inside a body.
+
 import { attributionAt } from "./attribution.ts";
 import { headerBlockAt } from "./header-block.ts";
 import { headerRowsAt, headerTableAt } from "./header-table.ts";
@@ -28,7 +30,7 @@ export function boundaryAt(lines: Line[], index: number, title: string): Boundar
     if (block && (marker || isRule(line) || block.date)) return { kind: marker ?? "header", ...block };
     const attribution = marker && attributionAt(lines, below);
     if (marker && attribution) return { kind: marker, subject: null, ...attribution };
-    // "Original message:" or "--- Original ---" with nothing to confirm it may head a passage of the sender's own.
+    // A sender may head a passage with "Original message:" or "--- Original ---" too, so those need a quote below.
     const isClients = isDashed(line) ? trimMarks(line.bare).toLowerCase() !== "original" : /^begin /i.test(line.bare);
     const confirmed = isClients || (lines[below]?.depth ?? 0) > line.depth;
     if (marker && confirmed)

@@ -1,14 +1,18 @@
+// Tells a passage that the sender quotes on purpose from quoted history.
+
 import { MATERIAL_LINE, MEMBER_LINE } from "../../frame.ts";
 import { opensEcho } from "./echo.ts";
 import { type Line, lineOf, nextFilled } from "./lines.ts";
 import { hasAddress, hasDate, hasTaskId, hasTime } from "./shapes.ts";
 
-/** A longer quote is a mail. */
+/** A quote of more lines than this is taken for an earlier mail. */
 const MOST_LINES = 30;
-/** Enough of a line to find it again, and too little for a re-wrap to split. */
+/**
+ * How much of a quote's first line is searched for further down: enough to be distinct, too little to be re-wrapped.
+ */
 const SAMPLE_LENGTH = 30;
 
-/** "Comments inline:" and its kin in every language stand above history, so a source must be named. */
+/** History may also follow a line such as "Comments inline:", so a citation's lead-in must name a source. */
 const namesSource =
   /\b(?:says|states|reads|replied|found|ran|printed|output|error|log|clause|passage|excerpt|draft|text|wording)\b/i;
 const aboutEarlierMail =

@@ -1,8 +1,8 @@
+// Recognises the lines of a signature: a name, a job title, and ways to get in touch.
+
 import { fold, phrases } from "../languages/vocabulary.ts";
 import { folded, type Line } from "./lines.ts";
 import { hasAddress, isFirstPerson } from "./shapes.ts";
-
-// What the lines of a signature look like.
 
 const phone = /(?<![\w.-])(?:\(?\+ ?\(?\d|\(?\d{2,4}\)?[ ./-]\d{2,4})[\d ()./-]{3,20}\d/;
 /** A home page or a profile. A link that goes deeper may be the result. */
@@ -25,12 +25,12 @@ export function isContact({ bare }: Line): boolean {
   return isNumber || contactLabel.test(bare) || hasAddress(bare) || site.test(bare);
 }
 
-/** "Max 400 EUR" has the shape of a job title, and is a condition that was added below the name. */
+/** Whether a line below a name may be a condition, such as "Max 400 EUR", though it has the shape of a job title. */
 export function mayBeTerms(text: string): boolean {
   return /[$€£] ?\d|\d ?(?:[€£]|EUR|USD|GBP)|\b(?:max|budget)\b.*\d|\b(?:is|are|only|if)\b/i.test(text);
 }
 
-/** Outside English, titles and streets are in lower case. More of that is allowed above a number or an address. */
+/** Outside English, titles and streets are in lower case, so more such words are allowed above a contact line. */
 export function areDetails(lines: Line[]): boolean {
   const lastContact = lines.findLastIndex(isContact);
   return lines.every((line, index) =>

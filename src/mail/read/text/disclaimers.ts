@@ -1,3 +1,5 @@
+// Removes legal disclaimers and mailing-list footers from the end of a mail.
+
 import { anyPhrase, PHRASE_END } from "../languages/vocabulary.ts";
 import { folded, isIntroduced, isRule, type Line } from "./lines.ts";
 import { trimMarks } from "./marker.ts";
@@ -6,7 +8,7 @@ import { hasTaskId, isFirstPerson } from "./shapes.ts";
 const opening = new RegExp(`^${anyPhrase("noticeOpening")}${PHRASE_END}`);
 const legalPhrase = new RegExp(anyPhrase("noticePhrase"), "g");
 
-/** Bound the search: no disclaimer has more lines to a paragraph, or more paragraphs. */
+/** These bound the search: no disclaimer has more lines in a paragraph, or more paragraphs. */
 const MOST_LINES = 30;
 const MOST_PARAGRAPHS = 10;
 
@@ -21,7 +23,7 @@ export function withoutDisclaimers(lines: Line[]): Line[] {
     const paragraph = lines.slice(first, last);
     const underRule = isRule(lines[first - 1]?.bare ? lines[first - 1] : lines[first - 2]);
     const at = underRule && isListFooter(paragraph) ? 0 : disclaimerStart(paragraph, underRule, end < lines.length);
-    // A mail that is nothing but such words is about them.
+    // If nothing stands above such words, they are the message itself, and are kept.
     if (at < 0 || isIntroduced(lines, first + at) || !lines.slice(0, first + at).some((line) => line.bare)) break;
     end = first + at;
   }
@@ -36,7 +38,7 @@ function disclaimerStart(paragraph: Line[], underRule: boolean, moreFollows: boo
     const text = texts.slice(start).join(" ");
     if (paragraph.some(({ code }) => code) || hasTaskId(text) || paragraph.slice(start).some(isFirstPerson))
       return false;
-    // Its heading: "Confidentiality notice".
+    // A short line above a disclaimer that was just dropped is its heading, such as "Confidentiality notice".
     if (opens && moreFollows && text.length < 30 && !/[.!]$/.test(text)) return true;
     const found = new Set(text.match(legalPhrase)).size;
     const isAboutThisMail = /mail|messag|communication|transmission|[^ -~]|nachricht|bericht|mensa|correo/.test(text);

@@ -1,11 +1,12 @@
+// Removes echoes: copies of our own mail that agents send back with no quote marks. Templates can be overridden, so an
+// echo is known by the marks in `mail/frame.ts`.
+
 import { KEY_SOURCE } from "../../../tasks/keys.ts";
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { CLOSING, MATERIAL_LINE, MEMBER_LINE, OPENING } from "../../frame.ts";
 import { isGenericPlaceholder } from "../commands/placeholders.ts";
 import { readCommands } from "../commands/read-commands.ts";
 import { fenced, type Line, lineOf, toText } from "./lines.ts";
-
-// Agents often send our own mail back with no quote marks. It is known by its frame, not by its template.
 
 /** Allows for Markdown's backslash before a bracket. */
 const literal = (mark: string): string => mark.trim().replace(/[[\]]/g, "\\\\?\\$&");
@@ -33,7 +34,7 @@ export function opensEcho(line: Line | undefined): boolean {
   return opening.test(line?.bare ?? "");
 }
 
-/** Without any echo of our mail, but for the reply lines that the sender filled in where they stood. */
+/** The lines without any echo of our mail. A reply line that the sender filled in inside the echo is kept. */
 export function withoutEchoes(given: Line[]): Line[] {
   if (!given.some((line) => line.text.includes(NAME))) return given;
   const lines = given.flatMap(splitAtOpening);
@@ -51,7 +52,7 @@ export function withoutEchoes(given: Line[]): Line[] {
 
 /** An echo ends with its closing line. One that was cut off ends with the text, or where the next one opens. */
 export function echoFrom(lines: Line[], start: number): Extent {
-  // A fence must survive its contents, or the words after it would be read as code.
+  // An echo's code fences are kept, since losing one of a pair would turn the words after it into code.
   const ownUpTo = (end: number): Line[] => {
     const echo = lines.slice(start, end);
     const answered = answeredInBrackets(echo);
@@ -76,21 +77,21 @@ export function echoFrom(lines: Line[], start: number): Extent {
     if (lines[end]?.depth === 0 && keylessClosing.test(lines[end]?.bare ?? "")) keyless = end;
   }
   if (keyless >= 0 && end === lines.length) return { end: keyless + 1, closed: true, own: ownUpTo(keyless) };
-  // The template's sentences cannot be told from the sender's, so where any of the card follows, everything goes.
+  // With no closing line, the template's sentences cannot be told from the sender's, so a partial card is all dropped.
   if (end < lines.length || lines.slice(start, end).some(isCardLine)) return { end, closed: false, own: ownUpTo(end) };
   return { end, closed: false, own: belowOpening(lines.slice(start, end)) };
 }
 
 /**
- * Below an opening line with no other mark of ours there is the sender's answer, or our HTML part, in which members'
- * words have no marks. Unless it opens with a command, it is fenced: kept, but never obeyed.
+ * What follows a lone opening line is either the sender's answer or the text of our HTML part, in which members' words
+ * have no marks. So unless it opens with a command, it is fenced: kept, but never obeyed.
  */
 function belowOpening([first, ...below]: Line[]): Line[] {
   const wraps = !/[.!?:]$/.test(first?.bare ?? "") && !below[0]?.code;
   const rest = below.slice(wraps ? 1 : 0);
   const words = rest.find((line) => line.bare);
   if (!words || rest.some(isFence) || readCommands(words.bare).length > 0) return rest;
-  // The plain part goes on with a field: "Task: Cut the film".
+  // Our plain part goes on with a field, such as "Task: Cut the film", so text that opens with one is dropped.
   return /^\p{Lu}[\p{L} ]{0,30}:(?: |$)/u.test(words.bare) ? [] : [fenced(toText(rest), 0)];
 }
 
@@ -100,7 +101,7 @@ function findStart(lines: Line[], from: number): number {
     const line = lines[index] as Line;
     if (opensEcho(line)) return index;
     if (firstOffer < 0 && offer.test(line.bare)) firstOffer = index;
-    // The opening was cut off: the echo reaches up to the first line that is surely ours.
+    // A closing line with no opening: the echo's top was cut off, so it starts at the first line that is surely ours.
     if (closingAt(lines, index) || keylessClosing.test(line.bare)) return firstOffer < 0 ? index : firstOffer;
   }
   return lines.length;
@@ -140,11 +141,13 @@ function isCardLine({ bare }: Line): boolean {
 function isFilledIn(line: Line): boolean {
   const words = replyLine.exec(line.bare)?.[1];
   if (!words || placeholder.test(words) || !/[\p{L}\p{N}]/u.test(words)) return false;
-  // Several offered lines that a re-wrap has run together.
+  // A second id or a mark of ours means that a re-wrap ran the card's lines together, and nothing was filled in.
   return !keyedId.test(words) && !words.includes(NAME);
 }
 
-/** The one reply line whose brackets hold other words, where the rest show that the template's are plain ones. */
+/**
+ * The reply line whose answer was typed inside its brackets, known because all the others have generic placeholders.
+ */
 function answeredInBrackets(echo: Line[]): Line | undefined {
   const offers = echo.flatMap((line) => {
     const words = replyLine.exec(line.bare)?.[1] ?? "";

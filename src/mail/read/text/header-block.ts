@@ -1,3 +1,5 @@
+// Recognises the block of header lines that a client puts above a quoted or forwarded mail.
+
 import { namesTask, readSubject } from "../subject.ts";
 import { type Field, type FieldKind, fieldAt, ROLES, readFields, sentLabels } from "./header-fields.ts";
 import { type Line, nextFilled } from "./lines.ts";
@@ -24,12 +26,13 @@ export function headerBlockAt(lines: Line[], start: number, around: Surroundings
   const first = fieldAt(lines, start);
   if (!first || !(first.role || hasAddress(first.value) || around.announced)) return null;
   const fields = readFields(lines, start, first);
-  // The sender's "To: grok", just above a block that has a To of its own.
+  // If the first label comes again, the first line is the sender's own, such as "To: grok" just above a real block.
   if (fields.some((field) => field !== first && field.label === first.label)) return null;
   const block = withRole(fields, "from") ? byLabels(fields, around) : byShape(fields, around);
   if (!block) return null;
 
-  // A brief or a run report. An earlier mail's body may open with such a label too, but its headers are fuller.
+  // Labels such as "Goal" mark a brief or a run report. An earlier mail's body may open with one too, so a block with
+  // full headers still counts as a mail.
   const below = around.announced ? null : fieldAt(lines, nextFilled(lines, block.end));
   // A run report's status is among its header lines, never below them.
   const labels = [...fields, below?.label === "status" ? null : below].flatMap((field) =>
@@ -44,7 +47,7 @@ export function headerBlockAt(lines: Line[], start: number, around: Surroundings
 function byLabels(fields: Field[], { announced, title }: Surroundings): HeaderBlock | null {
   const [from, to, date, subject] = ROLES.map((role) => withRole(fields, role));
   if (!from || !(fields[0]?.role || announced)) return null;
-  // From, To and Date alone may be a flight.
+  // From, To and Date alone may describe a flight, so a subject, a "Sent" label or an address is needed too.
   const isComplete =
     date &&
     isDated(date) &&
@@ -57,7 +60,7 @@ function byLabels(fields: Field[], { announced, title }: Surroundings): HeaderBl
   return { end: last.end, from: addressIn(from.value), date: date?.value ?? "", subject: subject?.value ?? null };
 }
 
-/** A language that we have no labels for: an address, a date with its time, and some sign that they are a mail's. */
+/** Reads a block in a language that we have no labels for, by its address, its date and time, and its context. */
 function byShape(fields: Field[], { announced, title }: Surroundings): HeaderBlock | null {
   const from = fields.find(({ value }) => hasAddress(value));
   const date = fields.find(({ value }) => hasDate(value) && hasTime(value) && !hasAddress(value));

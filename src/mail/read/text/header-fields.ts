@@ -1,3 +1,5 @@
+// Reads a run of `Label: value` lines, such as a quoted mail's headers, and joins the values that wrapped.
+
 import { fold, phrases } from "../languages/vocabulary.ts";
 import type { Line } from "./lines.ts";
 import { hasAddress } from "./shapes.ts";
@@ -18,7 +20,7 @@ export const fieldKinds = new Map<string, FieldKind>([
 
 const fieldShape = /^[*_]{0,2}([\p{L}][\p{L}\p{M} .()-]{0,24}?)[*_]{0,2} ?[:：](?!\/\/)[*_]{0,2} ?/u;
 const MOST_FIELDS = 16;
-/** A long list of recipients wraps. */
+/** A long list of recipients may wrap over this many lines. */
 const MOST_WRAPPED_LINES = 12;
 
 export function fieldAt(lines: Line[], index: number): Field | null {
@@ -76,7 +78,9 @@ function isSpacedOut([first, second]: Field[]): boolean {
   return first !== undefined && second !== undefined && second.end - first.end === 2;
 }
 
-/** Below the last field, only addresses or one short line after a full one are still part of it. */
+/**
+ * Whether the lines below the last field continue it. Only more addresses do, or one line after a full or empty value.
+ */
 function wrapsAtEnd(field: Field, wrapped: string[]): boolean {
   if (field.role === "to") return wrapped.some(hasAddress) && /[,;<]$|^[^@]*$/.test(field.value) && wrapped.length < 6;
   return wrapped.length === 1 && (field.value === "" || (field.value.length > 58 && field.value.length < 72));

@@ -1,11 +1,11 @@
+// Recognises a quoted mail's headers where a client lays them out as a table, with no colons.
+
 import { fold } from "../languages/vocabulary.ts";
 import { readSubject } from "../subject.ts";
 import type { HeaderBlock } from "./header-block.ts";
 import { type FieldKind, fieldKinds } from "./header-fields.ts";
 import { folded, type Line, nextFilled } from "./lines.ts";
 import { addressIn, hasAddress, hasDate, hasTime } from "./shapes.ts";
-
-// Headers that a client lays out as a table, with no colons.
 
 const row = /^(?:\| )?([^|]{1,20}) \| (.*?)(?: ?\|)?$/;
 const MOST_LINES = 20;
@@ -17,7 +17,7 @@ export function headerTableAt(lines: Line[], start: number, title: string): Head
   return notesHeaderAt(lines, start, title);
 }
 
-/** NetEase's `| From | Ann |`. Agents write such tables too, so they need a marker above them or this thread's subject. */
+/** NetEase's `| From | Ann |` rows. Agents write such tables too, so callers need a marker or this thread's subject. */
 export function headerRowsAt(lines: Line[], start: number): HeaderBlock | null {
   const values = new Map<FieldKind, string>();
   let end = start;

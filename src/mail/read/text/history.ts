@@ -1,3 +1,5 @@
+// Separates the sender's own lines from the earlier mails that a reply quotes.
+
 import { namesTask, readSubject } from "../subject.ts";
 import { type Boundary, boundaryAt } from "./boundary.ts";
 import { citationAt } from "./citation.ts";
@@ -12,10 +14,10 @@ export type Own = {
   wasCut: boolean;
 };
 
-/** Which earlier mail with no quote marks is kept as part of the text: in a mail that answers nothing, all of it. */
+/** When an earlier mail with no quote marks stays in the text: never, if the sender introduces it, or always. */
 export type Pasted = "none" | "introduced" | "all";
 
-/** Each is looked for in the rest of the mail. */
+/** Checking a citation searches the rest of the mail, so only this many are checked. */
 const MOST_CITATIONS = 10;
 
 /** Leaves out quoted lines, the lines that introduce them, and history that has no quote marks. */
@@ -27,12 +29,12 @@ export function withoutHistory(lines: Line[], title: string, keep: Pasted): Own 
     run = [];
     runs.push(run);
   };
-  // Our own mail may show an earlier mail's headers, which are no boundary there.
+  // An echo of our own mail may show a forwarded mail's headers, so no boundary is looked for before its end.
   let echoEnd = 0;
   let citations = 0;
   for (let index = 0; index < lines.length; index++) {
     const line = lines[index] as Line;
-    // Below any history, a quote is more of it.
+    // A quote that comes after any history is more history, so only the first run can hold a citation.
     const citation =
       line.depth > 0 &&
       runs.length === 1 &&
@@ -75,11 +77,11 @@ export function withoutHistory(lines: Line[], title: string, keep: Pasted): Own 
   return { runs, wasCut: false };
 }
 
-/** "I sent this:", then a mail on another subject. It is part of the answer, and is fenced so that it commands nothing. */
+/** Whether the sender pasted this mail on purpose, as after "I sent this:". It is then part of the answer. */
 function isPasted(lines: Line[], index: number, { kind, subject }: Boundary, title: string): boolean {
   if (kind === "attribution") return /[:：]$/.test(lines[index - 1]?.bare ?? "");
   if (kind !== "header" || !subject || namesTask(subject) || readSubject(subject).title === title) return false;
-  // A reply to a card that is quoted further down has its history there.
+  // If a reply to a card has a quote further down, that quote is the history, so the mail above it was pasted.
   const isAboveHistory = namesTask(title) && lines.slice(index).some((line) => line.depth > 0);
   return (isIntroduced(lines, index) || isAboveHistory) && !lines[index]?.bare.startsWith("_");
 }

@@ -1,3 +1,5 @@
+// Splits a body into lines with their quote depth and code fences marked, and joins them again.
+
 import { fold } from "../languages/vocabulary.ts";
 
 export type Line = {
@@ -90,14 +92,14 @@ function readLine(row: string, above: string | undefined, below: string | undefi
   // GroupWise's attribution, above history that has no marks.
   if (depth === 3 && row.startsWith(">>> ") && row.trimEnd().endsWith(" >>>") && /\d:\d/.test(row))
     return lineOf(row, 0);
-  // ">= 3 replicas", ">50% faster" and mbox's ">From here on" are no quotes when they stand alone.
+  // ">= 3 replicas", ">50% faster" and mbox's ">From here on" are not quotes when no quoted line is next to them.
   const standsAlone = depth === 1 && ![above, below].some((other) => other?.startsWith(">") && !comparison.test(other));
   if (standsAlone && row.startsWith(">From ")) return lineOf(row.slice(1), 0);
   if (standsAlone && comparison.test(row)) return lineOf(row, 0);
   return lineOf(row.slice(row[at] === " " ? at + 1 : at), depth);
 }
 
-/** A fence that is never closed is left unmarked, or it would shield the quoted history below it. */
+/** Marks fenced code. An unclosed fence is ignored, since it would make the quoted history below it count as code. */
 function markCode(lines: Line[]): void {
   let open: { index: number; fence: string } | null = null;
   for (const [index, line] of lines.entries()) {

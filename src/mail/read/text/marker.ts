@@ -1,3 +1,5 @@
+// Recognises the marker line that a client puts above an earlier or forwarded mail.
+
 import { anyPhrase, fold, phrases } from "../languages/vocabulary.ts";
 import type { Line } from "./lines.ts";
 

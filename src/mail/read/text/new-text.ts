@@ -1,3 +1,5 @@
+// Gives a mail's new text: the sender's own words, without echoes of our mail, boilerplate or a signature.
+
 import { withoutPlaceholderLines } from "../commands/placeholders.ts";
 import { withoutBanners } from "./banners.ts";
 import { withoutDisclaimers } from "./disclaimers.ts";

@@ -1,4 +1,4 @@
-// Shapes that are the same in every language. Each is tried only on a line's bounded `bare` text.
+// Finds addresses, dates, times and task ids in a line. Each pattern is tried only on a line's bounded `bare` text.
 
 import { TASK_ID } from "../../../tasks/task-id.ts";
 
@@ -32,7 +32,7 @@ export function hasTaskId(text: string): boolean {
   return idInText.test(text);
 }
 
-/** No server writes "I". */
+/** Whether the line says "I". No banner or disclaimer does, so such a line is the sender's. */
 export function isFirstPerson({ bare }: { bare: string }): boolean {
   return /[a-z,;] I(?:['’]| [a-z])|^I(?:['’]| (?:have|am|did|will|was) )/.test(bare);
 }

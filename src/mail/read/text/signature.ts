@@ -1,3 +1,5 @@
+// Finds the signature at the end of the sender's words, and cuts it off.
+
 import { phrases } from "../languages/vocabulary.ts";
 import { areDetails, isContact, isName, isSender, mayBeTerms } from "./contact-lines.ts";
 import { folded, isIntroduced, isRule, type Line, lineOf, nextFilled } from "./lines.ts";
@@ -48,7 +50,7 @@ function isDelimiter(line: Line): boolean {
   return !line.code && line.bare === "--";
 }
 
-/** RFC 3676 §4.3. Many clients lose the space, and then `--` may be the sender's own divider. */
+/** RFC 3676 §4.3's delimiter is "-- ". Many clients lose the space, so a bare `--` counts above a short signature. */
 function delimiterIn(lines: Line[], from: number): number | null {
   const index = lines.findIndex(
     (line, at) => at >= from && isDelimiter(line) && (line.text.trimStart() === "-- " || isBrief(worded(lines, at))),

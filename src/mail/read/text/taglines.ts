@@ -1,3 +1,5 @@
+// Removes the taglines that devices and apps add, such as "Sent from my iPhone".
+
 import { anyPhrase } from "../languages/vocabulary.ts";
 import { folded, isIntroduced, type Line } from "./lines.ts";
 import { hasTaskId } from "./shapes.ts";
@@ -35,7 +37,7 @@ function isTagline(line: Line): boolean {
   const count = claim.split(" ").length;
   if (sentenceWord.test(claim) || /[,?:，？]/.test(claim) || count > 11) return false;
   if (advertised.test(claim) && platform.test(claim) && getApp.test(claim)) return count <= 6;
-  // A model that we do not know: "Sent from my Fairphone 5".
+  // This catches a phone whose brand is not listed: "Sent from my Fairphone 5".
   if (/^sent from my [^.!]{1,25}$/.test(claim) && /\p{Lu}|\d/u.test(line.bare.slice(12))) return true;
   // Chinese and Japanese have no spaces by which to count a sentence's words.
   if (claim.replace(/[^\u3040-\u9fff]/g, "").length > 9) return false;

@@ -1,11 +1,11 @@
+// Restores lost line breaks. Yahoo and Samsung make their plain part from HTML without them, so the sender's last word,
+// the marker and every quoted header share one line.
+
 import { anyPhrase } from "../languages/vocabulary.ts";
 import { fieldKinds } from "./header-fields.ts";
 import { lineOf } from "./lines.ts";
 import { markerOf } from "./marker.ts";
 import { hasAddress, hasTime } from "./shapes.ts";
-
-// Yahoo and Samsung make their plain part from HTML and lose its line breaks, so that the sender's last word, the
-// marker and every header share one line. This puts the breaks back.
 
 const dashedWords = /(?<!-)-{4,12} ?[^-\n]{4,40}-{4,12}(?!-)/g;
 const attributionEnd = />(?:,)? wrote:/g;
@@ -23,7 +23,7 @@ const subjectLabel = new RegExp(`^${anyPhrase("subject")}`, "i");
 
 /** A header block is within this many characters of its marker. */
 const BLOCK_LENGTH = 2000;
-/** Only the first boundaries decide anything. */
+/** Only a mail's first boundaries decide anything, so the repairs stop after this many. */
 const MOST_REPAIRS = 20;
 
 export function unflatten(text: string): string {
@@ -69,7 +69,7 @@ function markerAt(text: string, start: number, end: number): Repair | null {
     pastSubject = subjectLabel.test(found);
     return `\n${found}`;
   });
-  // Samsung's body follows the subject after a space, where nothing can tell them apart; Yahoo's after several.
+  // Yahoo puts two spaces between the subject and the body, so break there. Samsung puts one, which cannot be found.
   return {
     start,
     end: end + rest.length,
