@@ -1,4 +1,5 @@
-// Every model call pays for this list, so the words are few and the answers leave out what the caller just sent.
+// The MCP tools. Their list is sent with every model call and costs tokens, so the descriptions are short, and the
+// answers leave out what the caller just sent.
 
 import { z } from "zod";
 import type { Caller } from "../gateway/caller.ts";
