@@ -7,11 +7,13 @@ import MimeNode from "nodemailer/lib/mime-node";
 import * as qp from "nodemailer/lib/qp";
 import type { Letter } from "../gateway/ports.ts";
 
-/** A whole number of lines of base64, each of which holds 57 bytes. */
+/** The bytes that are encoded at a time: a whole number of lines of base64, each of which holds 57 bytes. */
 const SLICE = 57 * 8192;
 
 class Message extends MimeNode {
-  /** nodemailer folds a long id onto a line of its own, and simple clients then thread on an id with a space in it. */
+  /**
+   * nodemailer folds a long id onto its own line, and simple clients then take the space as part of it, so unfold it.
+   */
   override buildHeaders(): string {
     return super.buildHeaders().replace(/^(Message-ID|In-Reply-To|References):\r\n /gm, "$1: ");
   }
@@ -43,7 +45,7 @@ export async function compose(letter: Letter): Promise<Buffer> {
   for (const { name, type, bytes } of letter.files) {
     message
       .createChild(attachmentType(type), { filename: name })
-      // In any other encoding, the line ends of a text file are changed on the way.
+      // Any encoding but base64 would let the line ends of a text file be changed on the way.
       .setHeader({ "Content-Disposition": "attachment", "Content-Transfer-Encoding": "base64" })
       .setContent(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   }

@@ -1,3 +1,5 @@
+// Classifies an SMTP error: the server or our account is at fault, the mail is refused, or it should be tried later.
+
 import type { Failure } from "../gateway/ports.ts";
 
 /** What nodemailer adds to an error. `command` is the one that was answered, or `API` if nothing was sent. */
@@ -48,7 +50,7 @@ export function failureOf({ message, code = "", command, response = "", response
     return code === "EMESSAGE" ? "refused" : "later";
   }
 
-  // Servers echo the recipient, whose name must not be taken for their words.
+  // Servers echo the recipient's address, which could match a pattern by chance, so addresses are removed first.
   const reply = response
     .slice(0, 1000)
     .split(/\s+/)

@@ -1,3 +1,5 @@
+// Sends letters over a pool of SMTP connections.
+
 import { connect, type Socket } from "node:net";
 import nodemailer from "nodemailer";
 import type { Accepted, Failure, Transport } from "../gateway/ports.ts";
@@ -6,9 +8,9 @@ import { type MailServer, ServerTrouble, serverWords } from "../rfc/mail-server.
 import { compose } from "./compose.ts";
 import { failureOf, type SmtpError } from "./failure.ts";
 
-/** Where the provider names no limit. Few servers allow fewer. */
+/** The pool's size where the provider names no limit. Few servers allow fewer connections than this. */
 const CONNECTIONS = 3;
-/** Ends a send to a server that is never quite silent. Enough for the largest card at 40 KB a second. */
+/** Bounds a send to a server so slow that it never quite times out. It fits the largest card at 40 KB a second. */
 const LONGEST_SEND = 10 * units.MINUTE;
 
 /** `deadline` is how long the server may stay silent. `close` also fails the sends that are under way. */
@@ -17,7 +19,7 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
   const pool = nodemailer.createTransport({
     pool: true,
     maxConnections: server.connections ?? CONNECTIONS,
-    // Only the gateway's queue knows whether a card is still true, so only it may send one again.
+    // Only the gateway's queue knows whether a card is still true, so nodemailer must not resend one by itself.
     maxRequeues: 0,
     host: server.host,
     port: server.port,
@@ -30,7 +32,7 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
     socketTimeout: deadline,
     disableFileAccess: true,
     disableUrlAccess: true,
-    // The sockets are ours, since closing the pool leaves those in use open, and they would keep the process alive.
+    // Closing the pool leaves busy sockets open, which would keep the process alive, so we open and track them here.
     getSocket(_options: unknown, done: (error: Error | null, opened?: { connection: Socket }) => void) {
       const socket = openSocket(server, deadline, (error) =>
         error ? done(error) : done(null, { connection: socket }),
@@ -102,7 +104,7 @@ function openSocket({ host, port }: MailServer, timeout: number, done: (error?: 
     done(Object.assign(cause, { message: cause.message || cause.code, code: "ECONNECTION" }));
   socket.once("timeout", giveUp).once("error", fail);
   return socket.once("connect", () => {
-    // nodemailer listens on the TLS socket that it wraps around this one, and an unheard error kills the process.
+    // nodemailer listens only on the TLS socket around this one. An unheard error kills the process, so listen here.
     socket
       .setTimeout(0)
       .off("timeout", giveUp)
@@ -113,7 +115,7 @@ function openSocket({ host, port }: MailServer, timeout: number, done: (error?: 
 }
 
 function complaintOf({ response, message, code }: SmtpError): string {
-  // To STARTTLS a server may say no more than "command not recognized".
+  // A server's answer to STARTTLS may be only "command not recognized", so nodemailer's message is used for that.
   if (response && code !== "ETLS") return response;
   return message.startsWith("Reached maximum number of retries") ? "The server closed the connection" : message;
 }
