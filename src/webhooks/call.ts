@@ -1,3 +1,5 @@
+// Makes one signed webhook call (Standard Webhooks), and refuses private addresses unless they are allowed.
+
 import { lookup } from "node:dns";
 import { request as httpRequest } from "node:http";
 import { request as httpsRequest } from "node:https";
@@ -44,7 +46,7 @@ function post(
   signals: AbortSignal[],
 ): Promise<number> {
   const target = new URL(url);
-  // An address that is written out is not looked up.
+  // Node makes no lookup for a literal IP address, so `publicLookup` would not see it, and it is checked here.
   const literal = target.hostname.replace(/^\[|\]$/g, "");
   if (!allowPrivate && isIP(literal) && !isPublicAddress(literal)) throw new PrivateAddress(literal);
   const headers = {

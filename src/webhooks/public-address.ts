@@ -1,3 +1,5 @@
+// Tells a public IP address from the private and special ones that a webhook may not call.
+
 import ipaddr from "ipaddr.js";
 
 const globalUnicast = ipaddr.parseCIDR("2000::/3");
