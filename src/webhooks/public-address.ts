@@ -4,7 +4,7 @@ import ipaddr from "ipaddr.js";
 
 const globalUnicast = ipaddr.parseCIDR("2000::/3");
 
-/** False for loopback, private, link-local and every other special range, and for IPv4 addresses wrapped in IPv6. */
+/** False for loopback, private, link-local and every other special range. `::ffff:a.b.c.d` is judged as IPv4. */
 export function isPublicAddress(text: string): boolean {
   if (!ipaddr.isValid(text)) return false;
   const address = ipaddr.process(text);
