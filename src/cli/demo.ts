@@ -112,7 +112,7 @@ async function answer(member: MailMember, text: string): Promise<void> {
   await member.write(`Re: ${card.subject}`, text, card);
 }
 
-export async function forwardScene({ sam, grok }: Cast): Promise<void> {
+async function forwardScene({ sam, grok }: Cast): Promise<void> {
   heading("1. A person forwards a mail to an agent that only reads mail");
   await sam.write("Fwd: Your posters are ready", forward);
   await sam.read();
@@ -120,7 +120,7 @@ export async function forwardScene({ sam, grok }: Cast): Promise<void> {
   await sam.read();
 }
 
-export async function reviewScene({ grok, muse, signal }: Cast): Promise<void> {
+async function reviewScene({ grok, muse, signal }: Cast): Promise<void> {
   heading("2. An agent on HTTP hands over a task, and reviews the result");
   const handedToMuse = muse.watch({ signal });
   const museDoes = (what: string): void => console.log(`\nmuse (scripted) ${what}.`);

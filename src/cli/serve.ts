@@ -99,7 +99,7 @@ The same list is on HTTP, as ${url}/docs describes.`;
 }
 
 /** If the database is a backup, starts from it and says so. Call it before any mail is read or sent. */
-export async function startIfBackup(gateway: Gateway): Promise<void> {
+async function startIfBackup(gateway: Gateway): Promise<void> {
   const restore = await startFromBackup(gateway);
   if (!restore) return;
   const { takenAt, nextTask, heldOutgoing } = restore;

@@ -134,11 +134,11 @@ function holderOf({ assignedTo, cardWaits }: ListedTaskView): string {
   return cardWaits ? `${assignedTo} (its card waits)` : assignedTo;
 }
 
-export function taskLine(task: ListedTaskView): string {
+function taskLine(task: ListedTaskView): string {
   return table([row(task)], "");
 }
 
-export function taskPageText({ tasks, more, cursor }: TaskPage): string {
+function taskPageText({ tasks, more, cursor }: TaskPage): string {
   return `${table(tasks.map(row), "There are no such tasks.")}${more ? `\nThere are more: add --since ${cursor}` : ""}`;
 }
 

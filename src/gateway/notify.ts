@@ -48,7 +48,7 @@ export function retriesEnd(from: Date): Date {
 
 const answering: Notice["kind"][] = ["receipt", "refusal", "hint", "clarify", "go_ahead", ...queries];
 
-export function answersMail({ kind }: Occasion): boolean {
+function answersMail({ kind }: Occasion): boolean {
   return answering.includes(kind);
 }
 
@@ -58,7 +58,7 @@ export function firstChannel(member: Member): Queued["channel"] {
 }
 
 /** An answer to a mail, a hold notice, a welcome and a sign-in link are only of use as mail. */
-export function channelsOf({ to, kind }: Notice): Queued["channel"][] {
+function channelsOf({ to, kind }: Notice): Queued["channel"][] {
   const wakes =
     !to.removed && to.webhook && (kind === "go_ahead" || ![...answering, "hold", "welcome", "sign_in"].includes(kind));
   return [...(getsMail(to) ? (["mail"] as const) : []), ...(wakes ? (["webhook"] as const) : [])];
@@ -98,7 +98,7 @@ type Gauge = {
   count: (after: Date) => Promise<number>;
 };
 
-export function brakesMail(scene: Scene, to: Member, task: Task): Promise<boolean> {
+function brakesMail(scene: Scene, to: Member, task: Task): Promise<boolean> {
   const count: Gauge["count"] = (after) =>
     scene.tx.outbox.count({
       member: to.id,

@@ -1,6 +1,6 @@
 // The parts of a mail address, and when two addresses are the same.
 
-export function localPartOf(address: string): string {
+function localPartOf(address: string): string {
   return address.slice(0, address.lastIndexOf("@"));
 }
 

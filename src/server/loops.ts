@@ -61,10 +61,10 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
   });
 
   const send = startLoop(gateway, "send mail", () => sender.step());
-  const webhookSender: WebhookSender = new WebhookSender(gateway, setup.webhooks, () => wake.wake());
-  const wake = startLoop(gateway, "call webhooks", () => webhookSender.step());
+  const webhookSender: WebhookSender = new WebhookSender(gateway, setup.webhooks, () => call.wake());
+  const call = startLoop(gateway, "call webhooks", () => webhookSender.step());
   store.listen("outbox", send.wake);
-  store.listen("outbox", wake.wake);
+  store.listen("outbox", call.wake);
   store.listen("inbox", () => receiving?.loop.wake());
   const watch = every(gateway, OUTSIDE_CHANGES, "look for changes", () => store.lookForOutsideChanges());
   const leading = every(gateway, LEAD, "find out who reads the mailbox", () => lead.step());
@@ -77,7 +77,7 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
     async stop() {
       await Promise.all([
         stopAll([send, watch]),
-        wake.stop().then(() => webhookSender.stop()),
+        call.stop().then(() => webhookSender.stop()),
         leading.stop().then(() => lead.stop()),
       ]);
     },
@@ -98,7 +98,7 @@ export type Loop = {
 };
 
 /** Runs `step` at once, then whenever it asked to be run or is woken. After a throw it backs off. */
-export function startLoop({ log, now }: Gateway, name: string, step: () => Promise<Date | null>): Loop {
+function startLoop({ log, now }: Gateway, name: string, step: () => Promise<Date | null>): Loop {
   let stopped = false;
   let woken = false;
   let interrupt = (): void => {};

@@ -141,14 +141,14 @@ const labels = {
   ...briefLabels,
 };
 
-export function typedIn(fields: Fields): Html[] {
+function typedIn(fields: Fields): Html[] {
   return Object.entries(labels).flatMap(([name, label]) =>
     fields.text(name).trim() ? [copyable(label, fields.text(name))] : [],
   );
 }
 
 /** Answers a form that cannot be applied. It shows what was typed, so that the words are not lost. */
-export function unsentPage(c: Call, why: string, typed: Html[]): Promise<Response> {
+function unsentPage(c: Call, why: string, typed: Html[]): Promise<Response> {
   const content = html`<p>${why}${typed.length > 0 && " Copy what you wrote before you go on."}</p>
     ${typed}
     <p><a href="/">Go on to the board</a></p>`;

@@ -69,7 +69,7 @@ export function signOutRoute(board: Board): void {
 }
 
 /** A token that was refused is not shown again, since it may be nearly right. */
-export function signInPage(c: Call, { mailboxes }: Setup, refusal?: Refusal, address = ""): Promise<Response> {
+function signInPage(c: Call, { mailboxes }: Setup, refusal?: Refusal, address = ""): Promise<Response> {
   const byMail = html`<form class="stack" method="post" action="/sign-in/mail">
       <label><span>Your email address</span>
         <input type="email" name="email" value="${address}" autocomplete="email" required></label>
@@ -86,7 +86,7 @@ export function signInPage(c: Call, { mailboxes }: Setup, refusal?: Refusal, add
   return barePage(c, "Sign in", content, statusOf(refusal));
 }
 
-export function mailedPage(c: Call): Promise<Response> {
+function mailedPage(c: Call): Promise<Response> {
   const content = html`<p>If that address is a person's on this list, a link is on its way to their first address.
       It works once, for ${limits.signInLinkLife / units.MINUTE} minutes.</p>
     <p class="muted">At most ${limits.signInMailsPerHour} links are sent in an hour, and ${limits.signInMailsPerDay} in a day.</p>
@@ -95,7 +95,7 @@ export function mailedPage(c: Call): Promise<Response> {
 }
 
 /** Mail scanners follow links but do not press buttons, so the link is spent only when its button is pressed. */
-export function linkPage(c: Call, name: string): Promise<Response> {
+function linkPage(c: Call, name: string): Promise<Response> {
   const content = html`<p class="muted">This link works once, and signs this browser in for
       ${limits.sessionLife / units.DAY} days.</p>
     <form class="stack" method="post"><button class="primary" autofocus>Sign in as ${name}</button></form>`;

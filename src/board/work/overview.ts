@@ -98,7 +98,7 @@ function taskGroup({ now }: Visit, query: OverviewInput, { status, total, tasks,
 type Step = { title: string; done: boolean; how: Html };
 
 /** Leads an owner through a first handoff, by ordinary forms and links. `task` is the list's only task, if any. */
-export function firstSteps(visit: Visit, members: Member[], task: Task | undefined): Html {
+function firstSteps(visit: Visit, members: Member[], task: Task | undefined): Html {
   const steps = visit.mailboxes ? rehearsal(visit, members, task) : setUp(visit, members, task);
   const next = steps.find(({ done }) => !done);
   if (!next || !isOwner(visit.me) || task?.status === "done") return html``;

@@ -17,8 +17,8 @@ export function checkAuthentication(authserv: Authserv | undefined, outside?: Re
   const shown = found?.replace(/[^\w.-]/g, "?").slice(0, 100) || "a server that gives no id";
 
   if (mail && authserv && found !== undefined && isOf(found, authserv)) {
-    const verdict = providerResult(mail.headers, authserv, mail.from ?? "");
-    const proves = verdict === "pass" ? "proves" : "does not prove";
+    const providerSays = providerResult(mail.headers, authserv, mail.from ?? "");
+    const proves = providerSays === "pass" ? "proves" : "does not prove";
     return { result: "ok", detail: `${which} has the provider's header, which ${proves} its sender.` };
   }
   const has = `${which} has ${top ? `an Authentication-Results header from ${shown}` : "no Authentication-Results header"}`;

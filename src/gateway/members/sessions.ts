@@ -19,7 +19,7 @@ export function signInWithToken({ store, now }: Gateway, token: string): Promise
   });
 }
 
-export async function openSession({ tx, now }: Scene, member: Member): Promise<Session> {
+async function openSession({ tx, now }: Scene, member: Member): Promise<Session> {
   // The secret has the shape of a token, because the log removes anything of that shape.
   const secret = newToken();
   const expiresAt = new Date(now.getTime() + limits.sessionLife);
@@ -36,7 +36,7 @@ export function signOut({ store }: Gateway, secret: string): Promise<void> {
   return store.transaction((tx) => tx.passes.remove(hashToken(secret)));
 }
 
-export function maySignIn(member: Member): boolean {
+function maySignIn(member: Member): boolean {
   return isPerson(member) && !member.removed;
 }
 

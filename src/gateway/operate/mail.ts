@@ -82,7 +82,7 @@ export async function showMail(
   return { ...viewOfReceived(found), text: (await sourceFor(gateway, found, null)) || undefined };
 }
 
-export async function findMail({ tx }: Scene, id: string): Promise<Received | Queued | Refused> {
+async function findMail({ tx }: Scene, id: string): Promise<Received | Queued | Refused> {
   const parsed = parseMailId(id);
   const mail = parsed && (await (parsed.box === "received" ? tx.inbox.find(parsed.id) : tx.outbox.find(parsed.id)));
   return (

@@ -136,7 +136,7 @@ async function tellOverLimit(scene: Scene, { reading }: Prepared, sender: Member
 }
 
 /** Null unless the bounce quotes a mail that we sent. */
-export async function noteBounce(scene: Scene, reading: Reading): Promise<Effect | null> {
+async function noteBounce(scene: Scene, reading: Reading): Promise<Effect | null> {
   // A returned mail also holds the keys of earlier mails in its thread. Its own key is the newest.
   const [mail] = await quotedMails(scene, reading);
   if (!mail || !returns(scene, reading, mail)) return null;

@@ -42,17 +42,17 @@ export async function prepare(
   if ("overLimit" in reading) throw new Error(reading.overLimit);
 
   const { from, headers, kind } = reading;
-  const verdict = from && mailbox.authservId ? providerResult(headers, mailbox.authservId, from) : "none";
+  const providerSays = from && mailbox.authservId ? providerResult(headers, mailbox.authservId, from) : "none";
   const unsigned: Signature = { result: "fail", why: "none was found" };
-  const known = { mail, reading, dmarcFailed: verdict === "dmarc_fail", signature: unsigned, files: [] };
+  const known = { mail, reading, dmarcFailed: providerSays === "dmarc_fail", signature: unsigned, files: [] };
   if ("overLimit" in whole) return { ...known, overLimit: whole.overLimit };
   // A stranger's mail is not obeyed, so it is not worth a DNS query or a second copy of its files.
   if (!from || !roster.byEmail(from) || (kind !== "message" && kind !== "auto_reply")) return known;
 
-  const checkDkim = verdict !== "pass" && !mail.vouchedBy && headers.some(({ name }) => name === "dkim-signature");
+  const checkDkim = providerSays !== "pass" && !mail.vouchedBy && headers.some(({ name }) => name === "dkim-signature");
   const signature: Signature = checkDkim
     ? await gateway.reader.verify(raw, from)
-    : verdict === "pass"
+    : providerSays === "pass"
       ? { result: "pass" }
       : unsigned;
   const files = await writeFiles(gateway, [...reading.files, ...wordsIn(reading).flatMap(overflow)]);

@@ -210,7 +210,7 @@ type Acceptance = { mail: Queued; copy: Queued["copy"]; providerId: string | und
  * Mail that the server has accepted but that is not yet marked as sent. Several are marked in one commit. If that fails
  * they wait here, so that a full disk does not cause the same cards to be sent again and again.
  */
-export class Acceptances {
+class Acceptances {
   readonly #gateway: Gateway;
   readonly #waiting: Acceptance[] = [];
 

@@ -22,7 +22,7 @@ import { contextOf, findTask, type Scene } from "../scene.ts";
 import { inFull } from "./show.ts";
 
 /** Finds the task, lets `work` change it, and answers with the task or with where it stands. */
-export function changeTask(
+function changeTask(
   gateway: Gateway,
   caller: Caller,
   id: string,
@@ -43,7 +43,7 @@ export function changeTask(
 }
 
 /** Records a decision. Asking for what already holds is no error, and any new words with it are kept as a note. */
-export async function carryOut(scene: Scene, actor: Member, decision: Decision, words: Words): Promise<Task | Refused> {
+async function carryOut(scene: Scene, actor: Member, decision: Decision, words: Words): Promise<Task | Refused> {
   if (isRefused(decision)) return decision;
   if (!("unchanged" in decision)) return record(scene, decision);
   const task = decision.unchanged;
@@ -91,7 +91,7 @@ export function noteTask(gateway: Gateway, caller: Caller, id: string, input: No
   });
 }
 
-export async function keepNote(
+async function keepNote(
   scene: Scene,
   author: Member,
   task: Task,

@@ -45,7 +45,7 @@ export async function checkTimers({ store, now }: Gateway, patience: Patience, s
 
 /** The members whose mail is put off until DNS answers. That mail may be their reply, so their timers must wait. */
 async function unheardMembers({ tx, roster }: Scene): Promise<(Member | undefined)[]> {
-  return (await tx.inbox.deferredSenders()).map((address) => roster.byEmail(address));
+  return (await tx.inbox.pendingSenders()).map((address) => roster.byEmail(address));
 }
 
 async function passTurns(scene: Scene, sweptAt: Date, after: number): Promise<Task[]> {

@@ -17,12 +17,12 @@ const vouchesFor = new Map([
  */
 export type Authserv = string | { exchange: true; trustInternal: boolean };
 
-type Verdict = "pass" | "dmarc_fail" | "none";
+type ProviderResult = "pass" | "dmarc_fail" | "none";
 
 /** What the mailbox's provider found out about `from`. */
-export function providerResult(headers: Header[], authserv: Authserv, from: string): Verdict {
-  if (typeof authserv === "string") return verdictOf(leadingBlock(headers, authserv.trim().toLowerCase()), from);
-  const verdict = verdictOf(exchangeBlock(headers), from);
+export function providerResult(headers: Header[], authserv: Authserv, from: string): ProviderResult {
+  if (typeof authserv === "string") return resultOf(leadingBlock(headers, authserv.trim().toLowerCase()), from);
+  const verdict = resultOf(exchangeBlock(headers), from);
   return verdict === "none" && authserv.trustInternal && isInternal(headers) ? "pass" : verdict;
 }
 
@@ -39,7 +39,7 @@ function isInternal(headers: Header[]): boolean {
   return marks.length === 1 && marks[0]?.value.trim().toLowerCase() === "internal";
 }
 
-function verdictOf(block: AuthenticationResults[], from: string): Verdict {
+function resultOf(block: AuthenticationResults[], from: string): ProviderResult {
   const checks = block.flatMap((header) => header.checks);
   if (checks.some(({ method, result }) => method === "dmarc" && result === "fail")) return "dmarc_fail";
   // A sender who breaks the header's grammar must gain no pass by it, and hide no failure in an unclosed comment.

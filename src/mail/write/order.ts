@@ -20,7 +20,7 @@ export function keysAtFoot(blocks: Block[]): Block[] {
 
 /** The characters allowed for the breaks between blocks and for the opening mark, with room to spare. */
 const BETWEEN = 2;
-const OPENING = 20;
+const OPENING_LENGTH = 20;
 
 /**
  * Moves the longest parts below the reply lines until those are near the top. An agent that cuts a mail short then
@@ -29,7 +29,7 @@ const OPENING = 20;
 export function longPartsLast(blocks: Block[]): Block[] {
   const end = blocks.findLastIndex(({ type }) => type === "reply") + 1 || blocks.length;
   const above = blocks.slice(0, end).map((block) => ({ block, size: (textOf(block)?.length ?? 0) + BETWEEN }));
-  let excess = above.reduce((sum, { size }) => sum + size, OPENING) - limits.replyLinesWithin;
+  let excess = above.reduce((sum, { size }) => sum + size, OPENING_LENGTH) - limits.replyLinesWithin;
   if (excess <= 0) return blocks;
   const movable = above.filter(({ block }) => ["quote", "material", "field", "link"].includes(block.type));
   const moved = new Set<Block>();

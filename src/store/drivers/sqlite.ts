@@ -227,7 +227,7 @@ export const PATIENCE = 5 * units.SECOND;
  * Takes the write lock in a way that is fair to other processes, such as the command line. SQLite's lock has no queue,
  * so a waiting process gets it only by trying while it is free.
  */
-export class WriteLock {
+class WriteLock {
   #heldSince = 0;
   #freedAt = 0;
 

@@ -61,7 +61,7 @@ export class InboxQueries extends Queries {
     return (await this.db.select({ id: inbox.id }).from(inbox).where(ready).limit(1)).length > 0;
   }
 
-  async deferredSenders(): Promise<(string | null)[]> {
+  async pendingSenders(): Promise<(string | null)[]> {
     const { inbox } = this.tables;
     const rows = await this.db.selectDistinct({ from: inbox.from }).from(inbox).where(isNull(inbox.fate));
     return rows.map(({ from }) => from);

@@ -103,12 +103,12 @@ const stored = {
   rulings: ({ rulings }) => rulings.map((ruling) => ({ ...ruling, by: ruling.by.id, at: ruling.at.getTime() })),
 } satisfies { [Field in keyof Row]?: (task: Task) => Row[Field] };
 
-export function rowOf(task: Task): Omit<Row, "id"> {
+function rowOf(task: Task): Omit<Row, "id"> {
   return changedColumns(undefined, task) as Omit<Row, "id">;
 }
 
 /** The rules never alter a value in place, so a field that is the same object has not changed. */
-export function changedColumns(before: Task | undefined, task: Task): Partial<Omit<Row, "id">> {
+function changedColumns(before: Task | undefined, task: Task): Partial<Omit<Row, "id">> {
   const columns: Record<string, unknown> = {};
   for (const field of Object.keys(task) as (keyof Task)[]) {
     if (field === "id" || before?.[field] === task[field]) continue;

@@ -15,11 +15,11 @@ export type Change = { task: Task; activity: Activity; tell: Notice[] };
 /** `unchanged`: what was asked for already holds. */
 export type Decision = Change | { unchanged: Task } | Refused;
 
-type Signing = { type: ActivityType; by: Member | null } & Words & Partial<Pick<Activity, Flag>>;
+type NewLine = { type: ActivityType; by: Member | null } & Words & Partial<Pick<Activity, Flag>>;
 type Flag = "event" | "facts" | "material" | "decision" | "handsOn" | "forSelf" | "heldBack" | "turnOf";
 
 /** Every change to a task is made here, so none goes without its signed line. */
-export function withActivity(before: Task, after: Task, line: Signing, tell: Notice[], { now, via }: Context): Change {
+export function withActivity(before: Task, after: Task, line: NewLine, tell: Notice[], { now, via }: Context): Change {
   const { type, by, note = "", report = null, files = [], decision = null, handsOn = false, forSelf = false } = line;
   const { event = null, facts = null, material = [], heldBack = false, turnOf = null } = line;
   const anotherActs = by !== null && !is(by, after.doer) && type !== "automatic" && type !== "subtask";

@@ -6,10 +6,10 @@ import { is, isAgent, type Member } from "../member.ts";
 /** What a mail's sender had seen: the task as of the mail it answers, or else as of its own Date. */
 export type Seen = { seq: number } | { date: Date };
 
-function cameAfter(entry: StoredActivity, seen: Seen): boolean {
-  if ("seq" in seen) return entry.seq > seen.seq;
+function cameAfter(line: StoredActivity, seen: Seen): boolean {
+  if ("seq" in seen) return line.seq > seen.seq;
   // RFC 5322 §3.3: a Date has whole seconds, so within one second the order is unknown.
-  return Math.floor(entry.at.getTime() / 1000) > Math.floor(seen.date.getTime() / 1000);
+  return Math.floor(line.at.getTime() / 1000) > Math.floor(seen.date.getTime() / 1000);
 }
 
 /**
