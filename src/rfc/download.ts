@@ -1,16 +1,18 @@
 // Serves a stored file as an HTTP download.
 
 import { Readable } from "node:stream";
-import { create as attachment } from "content-disposition";
 
 export type Download = { name: string; type: string; size: number; chunks: AsyncIterable<Uint8Array> };
 
-/** Anyone may have written the file, so these headers make a browser save it, and never run it or sniff its type. */
+/** Always a download, and never run or sniffed by a browser, since anyone may have written it. */
 export function asDownload(file: Download): Response {
+  // RFC 6266 §4.3: a plain name for old clients, then the real one as RFC 8187 encodes it.
+  const plain = file.name.replace(/[^\w .()-]/g, "_");
+  const encoded = encodeURIComponent(file.name).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
   const headers = {
     "Content-Type": file.type,
     "Content-Length": `${file.size}`,
-    "Content-Disposition": attachment(file.name),
+    "Content-Disposition": `attachment; filename="${plain}"; filename*=UTF-8''${encoded}`,
     "Content-Security-Policy": "sandbox; default-src 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private",

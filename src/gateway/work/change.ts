@@ -1,6 +1,7 @@
 // Every way in which a member changes a task. Each door calls these, and so does a command in a mail.
 
 import { saysSomething, type Words } from "../../tasks/activity.ts";
+import { shownNote } from "../../tasks/events.ts";
 import { briefing } from "../../tasks/labelled/briefing.ts";
 import { is, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
@@ -54,7 +55,7 @@ async function carryOut(scene: Scene, actor: Member, decision: Decision, words: 
 async function areNew({ tx }: Scene, actor: Member, task: Task, { note, report, files = [] }: Words): Promise<boolean> {
   const last = await tx.activity.lastBy(task.id, actor);
   return (
-    Boolean(note && note !== last?.note) ||
+    Boolean(note && note !== (last && shownNote(last))) ||
     Boolean(report && JSON.stringify(report) !== JSON.stringify(last?.report)) ||
     files.some(({ id }) => !task.files.some((file) => file.id === id))
   );

@@ -56,10 +56,9 @@ export function findReport(lines: Line[]): Found | null {
   return null;
 }
 
-/** The first report header in a text that has a status line, whatever that line says. */
-export function readReportHeader(text: string): ReportHeader | null {
-  for (const { header } of outlines(linesOf(text))) return header;
-  return null;
+/** The report headers in a text that have a status line, whatever that line says. */
+export function readReportHeaders(text: string): ReportHeader[] {
+  return Array.from(outlines(linesOf(text)), ({ header }) => header);
 }
 
 function* outlines(lines: Line[]): Generator<Outline> {

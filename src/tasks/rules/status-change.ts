@@ -2,12 +2,13 @@
 
 import type { Words } from "../activity.ts";
 import { answers } from "../answers.ts";
-import { readReport, readReportHeader } from "../labelled/read-report.ts";
+import { readReport, readReportHeaders } from "../labelled/read-report.ts";
 import type { Reported } from "../labelled/report-status.ts";
 import { commandOfStatus } from "../labelled/report-status.ts";
 import { is, type Member } from "../member.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
 import type { Report } from "../report.ts";
+import { reportStatuses } from "../report.ts";
 import type { Roster } from "../roster.ts";
 import type { GivenReason } from "../task.ts";
 import { type FileRef, type Status, statuses, statusOfReason } from "../task.ts";
@@ -32,15 +33,22 @@ export function statusChange(
   const words = wordsOf(input, files);
   const assignTo = input.assignTo ? roster.named(input.assignTo, actor) : undefined;
   if (isRefused(assignTo)) return assignTo;
-  const command = reportedCommand(input, words);
+  const command = reportedCommand(input);
   const reported: { status: Status; reason?: GivenReason } | undefined = command ? answers[command].means : undefined;
   const closes = input.status === "done" && !input.reason;
   // A report that hedges its "done" asks for a review, whatever the request around it says.
   const status = closes && command === "review" ? "need_review" : (input.status ?? reported?.status);
   if (command === null && (closes || !status)) {
-    return refuse("invalid", "The report's status line is a question or a condition. Say plainly how the work stands.");
+    return refuse(
+      "invalid",
+      "The report's status line is a question or a condition, or says that work is left. Give one plain status.",
+    );
   }
-  if (!status) return refuse("invalid", `status: is required, and is one of ${statuses.join(", ")}.`);
+  if (!status) {
+    const hasLine = readReportHeaders(input.note ?? "").length > 0;
+    const unread = hasLine ? ` The report's status line is none of ${reportStatuses.join(", ")}.` : "";
+    return refuse("invalid", `status: is required, and is one of ${statuses.join(", ")}.${unread}`);
+  }
   if (closes && reported && status !== reported.status) {
     const says = words.report?.status ?? reported.status;
     return refuse("invalid", `The status is ${status} but the report says ${says}. Make them agree.`);
@@ -56,10 +64,16 @@ export function statusChange(
   return { status, reason, assignTo, ...words };
 }
 
-/** Undefined if there is no report or it names no status, and null if its status line takes its word back. */
-function reportedCommand(input: StatusInput, { report }: Words): Reported | null | undefined {
-  const says = input.report ? undefined : readReportHeader(input.note ?? "")?.says;
-  return says ? says.command : report && commandOfStatus[report.status];
+/** Undefined if no report names a status. Null if a status line takes its word back, or two of them disagree. */
+function reportedCommand({ report, note }: StatusInput): Reported | null | undefined {
+  if (report) return commandOfStatus[report.status];
+  const said = readReportHeaders(note ?? "").flatMap(({ says }) => says ?? []);
+  if (said.length === 0) return undefined;
+  const commands = new Set(said.flatMap(({ command }) => command ?? []));
+  // A checkpoint that is followed by a result is that result.
+  if (commands.size > 1) commands.delete("take");
+  const [command = null, another] = commands;
+  return another ? null : command;
 }
 
 function namedIn(report: Report | undefined, roster: Roster): Member | undefined {

@@ -1,6 +1,6 @@
 // Finds the command that a run report in a mail gives.
 
-import { readReportHeader } from "../../../tasks/labelled/read-report.ts";
+import { readReportHeaders } from "../../../tasks/labelled/read-report.ts";
 import type { ReportHeader } from "../../../tasks/labelled/report-header.ts";
 import type { Command } from "../reading.ts";
 import { takeTaskId } from "./arguments.ts";
@@ -22,15 +22,16 @@ export function readRunReport(lines: Line[], index: number): { command: Command 
   const below = lines.slice(index + 1, index + 1 + HEADER_LINES);
   const next = below.findIndex(({ text }) => new Scanner(text).skipListMark().take(title));
   const own = below.slice(0, next < 0 ? undefined : next).map(({ kind, text }) => (kind === "prose" ? text : ""));
-  const header = readReportHeader([heading.text, ...own.map((text) => text.slice(0, HEAD_LENGTH))].join("\n"));
+  const [header] = readReportHeaders([heading.text, ...own.map((text) => text.slice(0, HEAD_LENGTH))].join("\n"));
   if (!header) return null;
   const command = commandOf(header);
   return { command: command && { ...takeTaskId(heading), ...command } };
 }
 
 function commandOf({ says, statusText, fields }: ReportHeader): Command | null {
-  // A status line that has none of a report's statuses may still hold a mail command, such as "review by muse".
-  if (!says) return readPhrase(statusText, 0, "")?.commands[0] ?? null;
+  // A mail command can also name a member or a task ("review by muse"), and some, such as "cancel", are no report's.
+  const [phrased = null] = readPhrase(statusText, 0, "")?.commands ?? [];
+  if (!says || phrased?.name === says.command) return phrased;
   if (!says.command) return null;
   const to = new Scanner(fields.to ?? "");
   const member = says.status === "paused" ? to.take(name)?.[1] : undefined;
