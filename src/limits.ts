@@ -15,6 +15,10 @@ export const limits = {
   mailDepth: 20,
   /** A mail's commands run in one transaction, which everyone else waits for. */
   commandsPerMail: 100,
+  /** The text of a body that is read, and as much HTML. Each line costs time and memory, so more is kept as a file. */
+  bodyBytes: 2 * MB,
+  /** What is read of a stranger's mail: enough for an owner to judge it, and for a bounce to name what it returns. */
+  strangerBytes: 256 * 1024,
   /** Far more keys or parent ids than a real thread has, and few enough for one query. */
   cluesPerMail: 500,
   /** What is kept of one header. RFC 5322 §2.1.1 allows no longer line. */
@@ -65,6 +69,8 @@ export const limits = {
   dnsPatience: 1 * HOUR,
   /** Outlasts a weekend's outage and a provider's daily quota. */
   sendPatience: 3 * DAY,
+  /** A mailbox that fails for less than this is restarting, which is not worth a mail to the owners. */
+  outage: 2 * MINUTE,
 
   /** The brake: each of these ends a loop between members that answer every mail. */
   agentNotesPerTurn: 5,

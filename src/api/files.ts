@@ -1,13 +1,14 @@
 // The routes that upload and download files.
 
 import { z } from "zod";
-import { addFile, openFile, openLink } from "../gateway/files.ts";
+import { openFile, openLink } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { asDownload, type Download } from "../rfc/download.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 import { fileView } from "../tasks/wire/outputs.ts";
 import { problem } from "./problem.ts";
-import { type Api, callerOnce, idempotencyHeader, json, problems } from "./route.ts";
+import { type Api, idempotencyHeader, json, problems } from "./route.ts";
+import { takeUpload } from "./upload.ts";
 
 const binary = z.string().meta({ format: "binary" });
 
@@ -24,17 +25,7 @@ export function fileRoutes(api: Api, gateway: Gateway): void {
     responses: { 201: { description: "The file", content: json(fileView) }, ...problems },
   });
   api.post("/v1/files", async (c) => {
-    const form = await c.req.formData().catch(() => new FormData());
-    const [file, ...more] = [...form.values()].filter((value) => typeof value !== "string");
-    if (!file || more.length > 0) {
-      return problem({
-        code: "invalid",
-        detail: 'Send one file as multipart/form-data, as in "curl -F file=@film.mp4".',
-      });
-    }
-    const upload = { name: file.name, type: file.type, bytes: new Uint8Array(await file.arrayBuffer()) };
-    const caller = callerOnce(c, upload.name, upload.bytes);
-    const added = isRefused(caller) ? caller : await addFile(gateway, caller, upload);
+    const added = await takeUpload(c, gateway);
     return isRefused(added) ? problem(added.refused) : c.json(added, 201);
   });
 

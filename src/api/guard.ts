@@ -10,16 +10,11 @@ import { isRefused } from "../tasks/refusal.ts";
 import { problem } from "./problem.ts";
 import type { Env } from "./route.ts";
 
-/** Room for the multipart boundary and headers around a file of the largest size. */
-const FORM_BYTES = 64 * 1024;
-
-function limitOf(what: string, bytes: number, slack = 0): MiddlewareHandler {
-  const detail = `${what} may be at most ${bytes / units.MB} MB.`;
-  return bodyLimit({ maxSize: bytes + slack, onError: () => problem({ code: "too_large", detail }) });
-}
-
-const fileLimit = limitOf("A file", limits.fileBytes, FORM_BYTES);
-const jsonLimit = limitOf("A JSON request", limits.jsonBytes);
+const jsonLimit = bodyLimit({
+  maxSize: limits.jsonBytes,
+  onError: () =>
+    problem({ code: "too_large", detail: `A JSON request may be at most ${limits.jsonBytes / units.MB} MB.` }),
+});
 
 /** Runs before every door that takes a token. It sets `caller`, and enforces the limits on rate and size. */
 export function guard(doorman: Doorman, via: Via): MiddlewareHandler<Env> {
@@ -28,7 +23,7 @@ export function guard(doorman: Doorman, via: Via): MiddlewareHandler<Env> {
     const caller = await doorman.admit(c.req.header("Authorization"), client);
     if (isRefused(caller)) return problem(caller.refused);
     c.set("caller", { ...caller, via });
-    if (c.req.method === "GET") return next();
-    return (c.req.path === "/v1/files" ? fileLimit : jsonLimit)(c, next);
+    // An upload is counted as it arrives, since this limit would first hold all of it in memory.
+    return c.req.method === "GET" || /^\/v1\/files\/?$/.test(c.req.path) ? next() : jsonLimit(c, next);
   };
 }

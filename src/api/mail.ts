@@ -10,7 +10,7 @@ import { type Api, route } from "./route.ts";
 export function mailRoutes(api: Api, gateway: Gateway): void {
   const one = "/v1/mail/{id}";
   const answer = z.union([receivedView, queuedView]);
-  const outbox = z.object({ mail: z.array(queuedView) });
+  const outbox = z.object({ mail: z.array(queuedView), more: z.literal(true).optional() });
   route(
     api,
     {
@@ -31,14 +31,15 @@ export function mailRoutes(api: Api, gateway: Gateway): void {
       query: outboxQueryInput,
       answer: outbox,
     },
-    ({ caller, query }) => recentQueued(gateway, caller, query),
+    ({ caller, query: { state, ...paging } }) =>
+      recentQueued(gateway, caller, { states: state ? [state] : [], ...paging }),
   );
   route(api, { method: "get", path: one, summary: "Read a mail (owners)", answer }, ({ caller, id }) =>
     showMail(gateway, caller, id),
   );
   route(
     api,
-    { method: "post", path: `${one}/release`, summary: "Apply a held mail (owners)", body: releaseInput, answer },
+    { method: "post", path: `${one}/release`, summary: "Release a held mail (owners)", body: releaseInput, answer },
     ({ caller, id, body }) => releaseMail(gateway, caller, id, body),
   );
   route(api, { method: "post", path: `${one}/discard`, summary: "Discard a mail (owners)", answer }, ({ caller, id }) =>

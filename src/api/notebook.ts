@@ -9,7 +9,7 @@ import { type Api, route } from "./route.ts";
 
 export function notebookRoutes(api: Api, gateway: Gateway): void {
   const path = "/v1/notebook";
-  const entries = z.object({ entries: z.array(entryView) });
+  const entries = z.object({ entries: z.array(entryView), more: z.literal(true).optional() });
   route(
     api,
     { method: "get", path, summary: "Read the notebook, newest first", query: notebookQueryInput, answer: entries },

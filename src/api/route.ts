@@ -1,6 +1,6 @@
 // How a route is declared: once, from zod schemas, for validation and for OpenAPI alike.
 
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import type { OpenAPIHono, RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { z } from "zod";
@@ -63,7 +63,7 @@ export function route<Body, Query, Answer>(
     const sent = body ? await readJson(c) : { value: undefined };
     if (isRefused(sent)) return problem(sent.refused);
     const call = {
-      caller: callerOnce(c, JSON.stringify(sent.value) ?? ""),
+      caller: callerWithDigest(c, createHash("sha256").update(`${c.req.path}\n${JSON.stringify(sent.value) ?? ""}`)),
       body: body && validate(body, sent.value),
       query: query && validate(query, queryOf(c)),
     };
@@ -74,16 +74,12 @@ export function route<Body, Query, Answer>(
   });
 }
 
-/** The caller, with the request's Idempotency-Key and a digest of its path and content. */
-export function callerOnce(c: Context<Env>, ...content: (string | Uint8Array)[]): Caller | Refused {
+/** The caller, with the request's Idempotency-Key if it has one. `request` has taken in the path and the body. */
+export function callerWithDigest(c: Context<Env>, request: Hash): Caller | Refused {
   const header = c.req.method === "POST" ? c.req.header("Idempotency-Key") : undefined;
   const key = idempotencyKey.safeParse(header);
   if (!key.success) return refuse("invalid", "Idempotency-Key: must have 1 to 255 characters.");
   if (key.data === undefined) return c.var.caller;
-  const request = content.reduce(
-    (hash, part) => hash.update("\n").update(part),
-    createHash("sha256").update(c.req.path),
-  );
   return { ...c.var.caller, once: { key: key.data, request: request.digest("base64url"), called: "Idempotency-Key" } };
 }
 

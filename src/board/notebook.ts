@@ -29,14 +29,15 @@ export function notebookRoutes(board: Board): void {
   });
 }
 
-function address(topic: string | undefined): string {
-  return topic ? `/notebook?${new URLSearchParams({ topic })}` : "/notebook";
+function address(topic: string | undefined, before?: string): string {
+  const query = `${new URLSearchParams({ ...(topic && { topic }), ...(before && { before }) })}`;
+  return query ? `/notebook?${query}` : "/notebook";
 }
 
 async function notebookPage(c: Call, draft?: Draft): Promise<Response> {
   const { visit } = c.var;
   const topic = draft?.fields.text("shown") || queryOf(c).topic;
-  const query = validate(notebookQueryInput, { topic, limit: limits.largestPage });
+  const query = validate(notebookQueryInput, { topic, before: queryOf(c).before, limit: limits.pageSize });
   if (isRefused(query)) return refusedPage(c, query);
   const found = await recall(visit.gateway, visit.caller, query);
   if (isRefused(found)) return refusedPage(c, found);
@@ -45,18 +46,21 @@ async function notebookPage(c: Call, draft?: Draft): Promise<Response> {
   const fields = html`${shown}${form.line("topic", "Topic", { value: query.topic, required: true })}
     ${form.text("text", "What to remember", { required: true })}
     <div class="actions"><button class="primary">Add entry</button></div>`;
+  const older =
+    found.more &&
+    html`<li><a class="more" href="${address(query.topic, found.entries.at(-1)?.id)}">Older entries</a></li>`;
   const content = html`<div class="subject"><h1>Notebook${query.topic && `: ${query.topic}`}</h1>
       <p class="muted">Facts that outlive a task. A card carries the ${limits.entriesOnCard} newest on its task's topic.
         ${query.topic && html`<a href="/notebook">All topics</a>`}</p></div>
     <div class="columns">
       <div>${
         found.entries.length > 0
-          ? html`<ul class="rows">${found.entries.map((entry) => entryRow(visit, entry, shown))}</ul>`
+          ? html`<ul class="rows">${found.entries.map((entry) => entryRow(visit, entry, shown))}${older}</ul>`
           : empty("Nothing is written yet. Add an entry here, or by mail with “remember travel: window seats”.")
       }</div>
       <section class="panel"><h2>New entry</h2>${form.around(fields)}</section>
     </div>`;
-  return page(c, { title: "Notebook", live: address(query.topic), draft }, content);
+  return page(c, { title: "Notebook", live: address(query.topic, queryOf(c).before), draft }, content);
 }
 
 function entryRow(visit: Visit, { id, topic, text, by, at, task }: EntryView, shown: Html[]): Html {

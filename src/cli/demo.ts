@@ -13,7 +13,7 @@ import { addMember } from "../gateway/members/manage.ts";
 import { units } from "../limits.ts";
 import { type Server, startServer } from "../server/server.ts";
 import { readSettings } from "../server/settings/settings.ts";
-import { clean } from "../tasks/text.ts";
+import { screened } from "../tasks/text.ts";
 import { gatewayOn, openStore } from "./open.ts";
 import { taskText } from "./task.ts";
 import { accepted, indented, operator } from "./terminal.ts";
@@ -58,7 +58,7 @@ async function castOf(gateway: Gateway, server: Server, mailboxes: EventEmitter,
     return {
       async read() {
         const mail = await next();
-        console.log(`\n${name} gets a mail:\n\n${indented(clean(`Subject: ${mail.subject}\n\n${mail.text}`))}`);
+        console.log(`\n${name} gets a mail:\n\n${indented(screened(`Subject: ${mail.subject}\n\n${mail.text}`))}`);
         return mail;
       },
       async write(subject, text, answered) {

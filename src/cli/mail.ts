@@ -1,10 +1,13 @@
 // `intray mail`: the commands that list and show mail, and release, discard or retry it.
 
 import type { Command } from "commander";
+import { listMembers } from "../gateway/members/manage.ts";
 import { discardMail, recentMail, recentQueued, releaseMail, retryMail, showMail } from "../gateway/operate/mail.ts";
-import { fates, sendStates } from "../tasks/mail-record.ts";
+import { isSameAddress } from "../rfc/address.ts";
+import { fates, parseMailId, senders, sendStates } from "../tasks/mail-record.ts";
+import { grantOf } from "../tasks/member.ts";
 import { mailQueryInput, outboxQueryInput, validate } from "../tasks/wire/inputs.ts";
-import type { QueuedView, ReceivedView } from "../tasks/wire/outputs.ts";
+import type { MemberView, QueuedView, ReceivedView } from "../tasks/wire/outputs.ts";
 import { withGateway } from "./open.ts";
 import { accepted, dataCommand, indented, operator, type Printing, print, table } from "./terminal.ts";
 
@@ -14,17 +17,10 @@ export function mailCommands(mail: Command): void {
   dataCommand(mail, "list", "list the newest received and outgoing mail")
     .option("--fate <fate>", `only received mail that is ${fates.join(", ")}`)
     .option("--state <state>", `only outgoing mail that is ${sendStates.join(", ")}`)
+    .option("--from <senders>", `only received mail from ${senders.join(" or ")}`)
+    .option("--before <id>", "only older mail: received before an id such as M-7, or outgoing before Q-7")
     .option("--limit <count>", "at most this many of each (default: 50)")
-    .action(async ({ fate, state, limit, json }: Printing & Record<"fate" | "state" | "limit", string | undefined>) => {
-      const received = accepted(validate(mailQueryInput, { fate, limit }));
-      const queued = accepted(validate(outboxQueryInput, { state, limit }));
-      const lists = await withGateway(async (gateway) => ({
-        mail: state && !fate ? [] : accepted(await recentMail(gateway, operator, received)).mail,
-        outgoing: fate && !state ? [] : accepted(await recentQueued(gateway, operator, queued)).mail,
-      }));
-      const inOrder = [...lists.mail, ...lists.outgoing].sort((one, other) => one.at.localeCompare(other.at));
-      print(lists, { json }, () => table(inOrder.map(row), "There is no such mail."));
-    });
+    .action(list);
 
   dataCommand(mail, "show <id>", "show one mail: M-7 was received, Q-7 is outgoing").action(
     async (id: string, options: Printing) => {
@@ -35,13 +31,22 @@ export function mailCommands(mail: Command): void {
     },
   );
 
-  dataCommand(mail, "release <id>", "vouch for a held mail, which the server then applies")
-    .option("--member <name>", "add the sender's address to this member first")
+  dataCommand(
+    mail,
+    "release <id>",
+    "apply a member's held mail, or let a stranger's in as untrusted material on a new task",
+  )
+    .option(
+      "--member <name>",
+      "make the sender's address this member's for good: it can then write and sign in as them",
+    )
     .action(async (id: string, options: Printing & { member?: string }) => {
-      print(
-        await withGateway((gateway) => releaseMail(gateway, operator, id, { member: options.member })),
-        options,
-        line,
+      const { released, members } = await withGateway(async (gateway) => ({
+        released: accepted(await releaseMail(gateway, operator, id, { member: options.member })),
+        ...(await listMembers(gateway, operator)),
+      }));
+      print(released, options, (view) =>
+        [line(view), "from" in view && meaningOfRelease(view, members, options.member)].filter(Boolean).join("\n"),
       );
     });
 
@@ -56,6 +61,59 @@ export function mailCommands(mail: Command): void {
       print(await withGateway((gateway) => retryMail(gateway, operator, id)), options, line);
     },
   );
+}
+
+type ListOptions = Printing & Partial<Record<"fate" | "state" | "from" | "before" | "limit", string>>;
+
+async function list({ fate, state, from, before: id, limit, json }: ListOptions): Promise<void> {
+  const older = id === undefined ? undefined : parseMailId(id);
+  if (older === null) throw new Error("--before must be a mail's id, such as M-7 or Q-7.");
+  const received = accepted(validate(mailQueryInput, { fate, from, limit }));
+  const queued = accepted(validate(outboxQueryInput, { state, limit }));
+  const showsReceived = older ? older.box === "received" : !state || fate || from;
+  const showsQueued = older ? older.box === "queued" : state || !(fate || from);
+  const selection = {
+    fates: received.fate ? [received.fate] : [],
+    from: received.from,
+    before: older?.id,
+    limit: received.limit,
+  };
+  const states = queued.state ? [queued.state] : [];
+
+  const { mail, outgoing, held } = await withGateway(async (gateway) => {
+    const mail = showsReceived ? accepted(await recentMail(gateway, operator, selection)) : { mail: [] };
+    const outgoing = showsQueued
+      ? accepted(await recentQueued(gateway, operator, { states, before: older?.id, limit: queued.limit }))
+      : { mail: [] };
+    // However much junk has come since, the first page has the members' mail that waits for an owner.
+    const mayHide = mail.more && !older && !from && (!fate || fate === "held");
+    const members = mayHide
+      ? accepted(await recentMail(gateway, operator, { ...selection, fates: ["held"], from: "members" })).mail
+      : [];
+    return { mail, outgoing, held: members.filter((one) => !mail.mail.some((shown) => shown.id === one.id)) };
+  });
+
+  const next = [mail, outgoing].flatMap((page) => (page.more && page.mail[0]?.id) || []);
+  const lists = { mail: [...held, ...mail.mail], outgoing: outgoing.mail, before: next.length > 0 ? next : undefined };
+  const inOrder = [...mail.mail, ...outgoing.mail].sort((one, other) => one.at.localeCompare(other.at));
+  print(lists, { json }, () =>
+    [
+      table(inOrder.map(row), "There is no such mail."),
+      held.length > 0 && `Older mail from members that is held:\n${table(held.map(row), "")}`,
+      next.length > 0 && `There is older mail. Add ${next.map((one) => `--before ${one}`).join(" or ")}.`,
+    ]
+      .filter(Boolean)
+      .join("\n\n"),
+  );
+}
+
+function meaningOfRelease({ from = "" }: ReceivedView, members: MemberView[], named: string | undefined): string {
+  const member = members.find(({ emails }) => emails?.some((own) => isSameAddress(own, from)));
+  if (!member)
+    return "It becomes untrusted material on a new task of the owner. Its sender is sent nothing and gains nothing.";
+  return named
+    ? `Whoever has ${from} ${grantOf(member)}. To undo that, use "intray member set ${member.name} --email".`
+    : "";
 }
 
 function row(view: View): (string | undefined)[] {

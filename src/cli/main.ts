@@ -1,9 +1,10 @@
 #!/usr/bin/env node
+
 // The `intray` program: declares its commands, runs one, and reports its error.
 
 import { Command } from "commander";
 import { version } from "../server/version.ts";
-import { oneLine } from "../tasks/text.ts";
+import { oneLine, printable } from "../tasks/text.ts";
 import { copyCommands } from "./copy.ts";
 import { mailCommands } from "./mail.ts";
 import { memberCommands } from "./member.ts";
@@ -58,7 +59,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`intray: ${oneLine(error instanceof Error ? error.message : String(error))}`);
+  console.error(`intray: ${oneLine(printable(error instanceof Error ? error.message : String(error)))}`);
   // A start that failed halfway has sockets and workers open, which would keep the process alive.
   process.stdout.write("", () => process.exit(1));
 }

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { readMail } from "../mail/read/read-mail.ts";
 import type { Command, Forwarded, MailKind } from "../mail/read/reading.ts";
 import { withoutKeys } from "../tasks/keys.ts";
-import { clean, oneLine } from "../tasks/text.ts";
+import { oneLine, printableJson, screened } from "../tasks/text.ts";
 import { indented, type Printing } from "./terminal.ts";
 
 type Read = {
@@ -25,7 +25,7 @@ export async function read(files: string[], { json }: Printing): Promise<void> {
     if ("error" in result) failures++;
     const keyless = (name: string, value: unknown): unknown =>
       typeof value === "string" && name !== "file" ? withoutKeys(value) : value;
-    console.log(json ? JSON.stringify(result, keyless) : `${clean(asText(result))}\n`);
+    console.log(json ? printableJson(JSON.stringify(result, keyless)) : `${screened(asText(result))}\n`);
   }
   if (failures > 0)
     throw new Error(`${failures} of ${files.length} files could not be read. Each one's line says why.`);

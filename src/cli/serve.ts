@@ -14,7 +14,7 @@ import { type Local, type Server, startServer } from "../server/server.ts";
 import { readEnvironment } from "../server/settings/environment.ts";
 import { readSettings } from "../server/settings/settings.ts";
 import { taskId } from "../tasks/task-id.ts";
-import { clean } from "../tasks/text.ts";
+import { screened } from "../tasks/text.ts";
 import { openStore } from "./open.ts";
 import { accepted } from "./terminal.ts";
 
@@ -64,7 +64,7 @@ export async function serve(): Promise<void> {
 async function showKept({ to, path }: { to: string; path: string }): Promise<void> {
   const { simpleParser } = await import("mailparser");
   const { subject = "", text = "" } = await simpleParser(await readFile(path));
-  console.log(`\n${clean(`──── Mail for ${to}, kept as ${path}\nSubject: ${subject}\n\n${text}`)}\n`);
+  console.log(`\n${screened(`──── Mail for ${to}, kept as ${path}\nSubject: ${subject}\n\n${text}`)}\n`);
 }
 
 /** What `serve` prints when it has started. `token` is the first owner's, if this start made one. `link` signs in. */

@@ -1,6 +1,6 @@
 // `intray task`: its commands, and how a terminal shows a task.
 
-import { readFile } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { type Command, Option } from "commander";
 import { getMimeType } from "hono/utils/mime";
@@ -116,7 +116,7 @@ async function said(gateway: Gateway, caller: Caller, { note, to, assignTo, file
 async function upload(gateway: Gateway, caller: Caller, paths: string[] = []): Promise<string[]> {
   const ids: string[] = [];
   for (const path of paths) {
-    const file = { name: basename(path), type: getMimeType(path) ?? "", bytes: await readFile(path) };
+    const file = { name: basename(path), type: getMimeType(path) ?? "", bytes: (await open(path)).createReadStream() };
     ids.push(accepted(await addFile(gateway, caller, file)).id);
   }
   return ids;

@@ -3,6 +3,7 @@
 import type { Command } from "commander";
 import type { Caller } from "../gateway/caller.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
+import { printable, printableJson } from "../tasks/text.ts";
 
 export type Printing = { json?: boolean };
 
@@ -15,7 +16,7 @@ export function accepted<Result>(outcome: Result | Refused): Result {
 
 export function print<Result>(outcome: Result | Refused, { json }: Printing, asText: (result: Result) => string): void {
   const result = accepted(outcome);
-  console.log(json ? JSON.stringify(result) : asText(result));
+  console.log(json ? printableJson(JSON.stringify(result)) : printable(asText(result)));
 }
 
 /** Columns that line up. The last is not padded. */

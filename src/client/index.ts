@@ -105,9 +105,9 @@ export class Intray {
     return this.#json("POST", "/v1/notebook", { body: entry });
   }
 
-  /** Newest first. */
-  async recall(topic?: string): Promise<Entry[]> {
-    return (await this.#json<{ entries: Entry[] }>("GET", "/v1/notebook", { query: { topic } })).entries;
+  /** The 50 newest. For the next 50, give the id of the last entry as `before`. */
+  async recall(topic?: string, before?: string): Promise<Entry[]> {
+    return (await this.#json<{ entries: Entry[] }>("GET", "/v1/notebook", { query: { topic, before } })).entries;
   }
 
   #json<Result>(method: string, path: string, call: Call): Promise<Result> {

@@ -5,7 +5,9 @@ import type { Member } from "../tasks/member.ts";
 import { isOwner } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { Gateway } from "./gateway.ts";
+import { packAnswer, unpackAnswer } from "./repeats.ts";
 import { type Scene, sceneOf } from "./scene.ts";
+import { hashToken } from "./secrets.ts";
 
 export type Caller = {
   /** A member's id. Null is the command line, which has the database itself and needs no token. */
@@ -89,25 +91,26 @@ function asOwner(scene: Scene, caller: Caller): Member | null | Refused {
  * after a crash finds both or neither.
  */
 async function once<Result>(
-  { tx, now }: Scene,
+  scene: Scene,
   caller: Caller,
   work: () => Promise<Result | Refused>,
 ): Promise<Result | Refused> {
   if (!caller.once || caller.member === null) return work();
-  const { key, request, called } = caller.once;
+  const { tx, now } = scene;
+  const { request, called } = caller.once;
+  // An A2A message's id may be any text, and PostgreSQL can index neither a NUL nor kilobytes.
+  const key = /^[^\0]{0,600}$/.test(caller.once.key) ? caller.once.key.toWellFormed() : hashToken(caller.once.key);
   const earlier = await tx.idempotency.find(caller.member, key);
-  if (earlier?.request === request) return earlier.answer as Result;
+  if (earlier?.request === request) return (await unpackAnswer(scene, earlier.answer as object)) as Result;
   if (earlier) return refuse("invalid", `This ${called} came with another request before. Use a new one for each.`);
   const answer = await work();
-  if (!isRefused(answer)) {
-    // A token or webhook secret is shown only once, so it is left out of the stored answer.
-    await tx.idempotency.add({
-      member: caller.member,
-      key,
-      request,
-      at: now,
-      answer: { ...answer, token: undefined, webhookSecret: undefined },
-    });
-  }
+  if (isRefused(answer)) return answer;
+  await tx.idempotency.add({
+    member: caller.member,
+    key,
+    request,
+    at: now,
+    answer: await packAnswer(scene, answer as object),
+  });
   return answer;
 }

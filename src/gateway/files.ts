@@ -1,57 +1,103 @@
 // Storing the files that members attach or upload, and opening them for a member or a signed link.
 
-import { setImmediate } from "node:timers/promises";
+import { buffer } from "node:stream/consumers";
 import { limits, units } from "../limits.ts";
+import type { Attachment } from "../mail/read/reading.ts";
 import type { Download } from "../rfc/download.ts";
-import { joined, streamBlob, writeBlobs } from "../store/blobs.ts";
-import { withoutKeys } from "../tasks/keys.ts";
+import { inPieces, streamBlob, writeBlobs, writeStream } from "../store/blobs.ts";
+import { findKeys } from "../tasks/keys.ts";
 import type { Member } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { FileRef } from "../tasks/task.ts";
 import { clean, cut, oneLine } from "../tasks/text.ts";
 import { type Caller, readAsMember, writeAsMember } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
+import { bytesWithoutKeys, withoutIssuedKeys } from "./issued-keys.ts";
 import type { Scene } from "./scene.ts";
 import { linkSignature, sameSecret } from "./secrets.ts";
 
-export type Upload = { name: string; type: string; bytes: Uint8Array };
+/** A file on its way in. A door gives a large one's bytes as they arrive. */
+export type Upload = { name: string; type: string; bytes: Uint8Array | AsyncIterable<Uint8Array> };
 
 export async function addFile(gateway: Gateway, caller: Caller, upload: Upload): Promise<FileRef | Refused> {
-  if (upload.bytes.length > limits.fileBytes) {
+  const file = await receiveFile(gateway, upload);
+  return isRefused(file) ? file : keepUpload(gateway, caller, file);
+}
+
+class TooLarge extends Error {}
+
+/** The first half of `addFile`, for a door that knows its caller's idempotency key only once the bytes are in. */
+export async function receiveFile(gateway: Gateway, upload: Upload): Promise<FileRef | Refused> {
+  async function* upToLimit(): AsyncGenerator<Uint8Array> {
+    let size = 0;
+    for await (const piece of piecesOf(upload)) {
+      size += piece.length;
+      if (size > limits.fileBytes) throw new TooLarge();
+      yield piece;
+    }
+  }
+  try {
+    return await writeFile(gateway, { ...upload, bytes: upToLimit() });
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw error;
     return refuse("too_large", `A file may be at most ${limits.fileBytes / units.MB} MB.`);
   }
-  const files = await writeFiles(gateway, [upload]);
-  return writeAsMember(gateway, caller, async (scene, member) => {
-    await keepFiles(scene, files, member);
-    return files[0] as FileRef;
+}
+
+export async function keepUpload(gateway: Gateway, caller: Caller, file: FileRef): Promise<FileRef | Refused> {
+  const kept = await writeAsMember(gateway, caller, async (scene, member) => {
+    await keepFiles(scene, [file], member);
+    return file;
   });
+  // A repeat is answered with the file of its first try.
+  if (kept !== file) await dropUpload(gateway, file);
+  return kept;
 }
 
-/** Writes the bytes, outside any transaction. They are cleared away unless `keepFiles` follows. */
-export async function writeFiles({ store, now }: Gateway, uploads: Upload[]): Promise<FileRef[]> {
-  const safe: Upload[] = [];
-  for (const upload of uploads) {
-    const type = /^[\w.+-]{1,100}\/[\w.+-]{1,100}/.exec(upload.type.toLowerCase())?.[0] ?? "application/octet-stream";
-    const name = cut(oneLine(clean(upload.name)).replace(/[/\\]/g, "_"), limits.titleLength) || "file";
-    const readable = /^(text|message)\/|[/+](json|xml)$/.test(type);
-    safe.push({ name, type, bytes: readable ? await bytesWithoutKeys(upload.bytes) : upload.bytes });
-  }
-  const written = await writeBlobs(store, safe, now());
-  return written.map(({ blob, name, type, bytes }) => ({ id: blob, name, type, size: bytes.length }));
+export function dropUpload({ store }: Gateway, { id }: FileRef): Promise<void> {
+  return store.transaction((tx) => tx.blobs.dropUnkept([id]));
 }
 
-// Latin-1 maps each byte to one character and back, so everything but the keys is unchanged in any charset.
-async function bytesWithoutKeys(bytes: Uint8Array): Promise<Buffer> {
-  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const pieces: Buffer[] = [];
-  for (let start = 0; start < whole.length; ) {
-    const lineEnd = whole.indexOf("\n", start + limits.chunkBytes);
-    const end = lineEnd < 0 ? whole.length : lineEnd;
-    pieces.push(Buffer.from(withoutKeys(whole.toString("latin1", start, end)), "latin1"));
-    start = end;
-    await setImmediate();
+/** Writes a mail's files, outside any transaction. They are cleared away unless `keepFiles` follows. */
+export async function writeFiles(gateway: Gateway, attachments: Attachment[]): Promise<FileRef[]> {
+  const { store, now } = gateway;
+  if (attachments.length === 0) return [];
+  const files = new Map<Attachment, FileRef>();
+  const small = [];
+  for (const attachment of attachments) {
+    if (attachment.bytes.length >= limits.chunkBytes) files.set(attachment, await writeFile(gateway, attachment));
+    else {
+      const { bytes, ...described } = await madeSafe(gateway, attachment);
+      small.push({ attachment, ...described, bytes: await buffer(bytes) });
+    }
   }
-  return joined(pieces);
+  // Small files share their commits.
+  for (const { attachment, blob, name, type, bytes } of await writeBlobs(store, small, now())) {
+    files.set(attachment, { id: blob, name, type, size: bytes.length });
+  }
+  return attachments.flatMap((attachment) => files.get(attachment) ?? []);
+}
+
+async function writeFile(gateway: Gateway, upload: Upload): Promise<FileRef> {
+  const { name, type, bytes } = await madeSafe(gateway, upload);
+  const { blob, size } = await writeStream(gateway.store, bytes, gateway.now());
+  return { id: blob, name, type, size };
+}
+
+/** With a name and a type that are fit to store, and with no issued key in its name or, if it is text, in its bytes. */
+async function madeSafe({ store }: Gateway, upload: Upload): Promise<Upload & { bytes: AsyncIterable<Uint8Array> }> {
+  const type = /^[\w.+-]{1,100}\/[\w.+-]{1,100}/.exec(upload.type.toLowerCase())?.[0] ?? "application/octet-stream";
+  const given =
+    findKeys(clean(upload.name)).length > 0
+      ? await store.read((tx) => withoutIssuedKeys(tx, upload.name))
+      : upload.name;
+  const name = cut(oneLine(clean(given)).replace(/[/\\]/g, "_"), limits.titleLength) || "file";
+  const readable = /^(text|message)\/|[/+](json|xml)$/.test(type);
+  return { name, type, bytes: readable ? bytesWithoutKeys(store, piecesOf(upload)) : piecesOf(upload) };
+}
+
+function piecesOf({ bytes }: Upload): AsyncIterable<Uint8Array> {
+  return bytes instanceof Uint8Array ? inPieces(bytes) : bytes;
 }
 
 export async function keepFiles({ tx, now }: Scene, files: FileRef[], by: Member): Promise<void> {

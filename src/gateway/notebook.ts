@@ -7,11 +7,14 @@ import type { EntryInput, NotebookQueryInput } from "../tasks/wire/inputs.ts";
 import type { EntryView } from "../tasks/wire/outputs.ts";
 import { type Caller, readAsMember, writeAsMember } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
+import { withoutIssuedKeys } from "./issued-keys.ts";
 import { findTask, type Scene } from "./scene.ts";
 import { viewOfEntry } from "./views.ts";
 
 export function remember(gateway: Gateway, caller: Caller, input: EntryInput): Promise<EntryView | Refused> {
-  return writeAsMember(gateway, caller, (scene, author) => writeEntry(scene, author, input));
+  return writeAsMember(gateway, caller, async (scene, author) =>
+    writeEntry(scene, author, await withoutIssuedKeys(scene.tx, input)),
+  );
 }
 
 export async function writeEntry(scene: Scene, by: Member, input: EntryInput): Promise<EntryView | Refused> {
@@ -25,9 +28,10 @@ export function recall(
   gateway: Gateway,
   caller: Caller,
   query: NotebookQueryInput,
-): Promise<{ entries: EntryView[] } | Refused> {
+): Promise<{ entries: EntryView[]; more?: true } | Refused> {
   return readAsMember(gateway, caller, async ({ tx }) => {
-    return { entries: (await tx.notebook.newest(query.topic, query.limit)).map(viewOfEntry) };
+    const found = await tx.notebook.newest(query.topic, query.limit + 1, { before: query.before });
+    return { entries: found.slice(0, query.limit).map(viewOfEntry), more: found.length > query.limit || undefined };
   });
 }
 

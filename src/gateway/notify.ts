@@ -3,7 +3,7 @@
 import { limits, units } from "../limits.ts";
 import type { Queued } from "../tasks/mail-record.ts";
 import { canBeWoken, getsMail, is, isAgent, isPerson, type Member } from "../tasks/member.ts";
-import { type Notice, type Occasion, queries } from "../tasks/notice.ts";
+import { addressee, type Notice, type Occasion, queries } from "../tasks/notice.ts";
 import type { Task } from "../tasks/task.ts";
 import { taskId } from "../tasks/task-id.ts";
 import type { Scene } from "./scene.ts";
@@ -11,13 +11,39 @@ import { mailKey } from "./secrets.ts";
 
 const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
 
-/** Queues a mail or a webhook's call, unless the member has had its ration of that kind. */
-export async function tell(scene: Scene, notice: Notice, task: Task | null, author?: Member | null): Promise<void> {
+/**
+ * Queues a mail or a webhook's call, unless the member has had its ration of that kind. `causedAt` is the number of the
+ * line that led to it, where that is not the member's own last word on the task.
+ */
+export async function tell(
+  scene: Scene,
+  notice: Notice,
+  task: Task | null,
+  author?: Member | null,
+  causedAt?: number,
+): Promise<void> {
   // The holder would mistake any other mail about the task for its card, so none is sent while the card waits.
   if (task?.cardWaits && is(notice.to, task.assignedTo) && !answersMail(notice)) return;
   if (channelsOf(notice).length === 0 || (await hadEnough(scene, notice, task, author))) return;
-  const braked = task !== null && (await brakesMail(scene, notice.to, task));
-  await queue(scene, notice, task, { author, braked });
+  if (!task || isPerson(notice.to)) return queue(scene, notice, task, { author });
+  const unprovoked = !(await mayBeLoop(scene, notice, task, causedAt));
+  const braked = !unprovoked && (await brakesMail(scene, notice.to, task));
+  await queue(scene, notice, task, { author, braked, unprovoked });
+}
+
+/** A loop needs the member's own part in it. Mail that comes while it says nothing is neither counted nor held. */
+async function mayBeLoop({ tx }: Scene, notice: Notice, task: Task, causedAt: number | undefined): Promise<boolean> {
+  const { to, kind } = notice;
+  if (answersMail(notice)) return true;
+  const thread = { member: to.id, channel: firstChannel(to), task: task.id };
+  // An agent goes on working until it is told to stop, so each card that went is followed by its stop.
+  if (kind === "stop") return (await tx.outbox.latest({ ...thread, kinds: ["card", "stop"] }))?.kind === "stop";
+  const last = await tx.outbox.latest(thread);
+  return !last || (causedAt ?? (await tx.activity.lastBy(task.id, to))?.seq ?? 0) > (last.seq ?? 0);
+}
+
+export async function tellOwners(scene: Scene, occasion: Occasion): Promise<void> {
+  for (const to of scene.roster.owners) await tell(scene, { to, ...occasion }, null);
 }
 
 async function hadEnough(
@@ -36,6 +62,7 @@ async function hadEnough(
     const sent = await tx.outbox.count({ ...about, kinds: corrections, after: last(units.HOUR) });
     return sent >= limits.correctionsPerHour;
   }
+  if (kind === "withheld") return (await tx.outbox.count({ ...about, kinds: [kind], after: last(units.HOUR) })) > 0;
   if (kind === "hold") {
     return (await tx.outbox.count({ ...about, kinds: ["hold"], after: last(units.DAY) })) >= limits.holdNoticesPerDay;
   }
@@ -58,7 +85,9 @@ export function firstChannel(member: Member): Queued["channel"] {
 }
 
 /** An answer to a mail, a hold notice, a welcome and a sign-in link are only of use as mail. */
-function channelsOf({ to, kind }: Notice): Queued["channel"][] {
+function channelsOf(notice: Notice): Queued["channel"][] {
+  const { kind } = notice;
+  const to = addressee(notice.to, notice);
   const wakes =
     !to.removed && to.webhook && (kind === "go_ahead" || ![...answering, "hold", "welcome", "sign_in"].includes(kind));
   return [...(getsMail(to) ? (["mail"] as const) : []), ...(wakes ? (["webhook"] as const) : [])];
@@ -69,7 +98,7 @@ export async function queue(
   { tx, now, mail }: Scene,
   notice: Notice,
   task: Task | null,
-  { author, braked }: { author?: Member | null; braked?: boolean } = {},
+  { author, braked, unprovoked = false }: { author?: Member | null; braked?: boolean; unprovoked?: boolean } = {},
 ): Promise<void> {
   const { to, ...occasion } = notice;
   const secret = await tx.facts.secret();
@@ -82,6 +111,7 @@ export async function queue(
     byAgent: author ? isAgent(author) : false,
     inReplyTo: answersMail(occasion) ? mail?.answerTo : null,
     state: braked ? "waiting" : "queued",
+    unprovoked,
     heldBy: braked ? "brake" : null,
     createdAt: now,
     dueAt: now,
@@ -105,18 +135,22 @@ function brakesMail(scene: Scene, to: Member, task: Task): Promise<boolean> {
       channel: firstChannel(to),
       task: task.id,
       after,
+      provoked: true,
       states: ["queued", "sent", "failed", "bounced"],
     });
   return brakes(scene, to, task, { on: "mails", limit: limits.mailsPerTaskPerDay, span: units.DAY, count });
 }
 
-export function brakesTasks(scene: Scene, sender: Member): Promise<boolean> {
-  const count: Gauge["count"] = (after) => scene.tx.activity.tasksMadeByMail(sender, after);
+/** `adding` is how many one mail asks for. They go all or none. */
+export function brakesTasks(scene: Scene, sender: Member, adding: number): Promise<boolean> {
+  const count: Gauge["count"] = async (after) =>
+    adding - 1 + (await scene.tx.activity.tasksMadeByMail(sender, after, scene.now));
   return brakes(scene, sender, null, { on: "tasks", limit: limits.tasksByMailPerHour, span: units.HOUR, count });
 }
 
-export function brakesQueries(scene: Scene, sender: Member): Promise<boolean> {
-  const count: Gauge["count"] = (after) => scene.tx.outbox.count({ member: sender.id, kinds: [...queries], after });
+export function brakesQueries(scene: Scene, sender: Member, adding: number): Promise<boolean> {
+  const count: Gauge["count"] = async (after) =>
+    adding - 1 + (await scene.tx.outbox.count({ member: sender.id, kinds: [...queries], after }));
   return brakes(scene, sender, null, { on: "queries", limit: limits.queriesPerHour, span: units.HOUR, count });
 }
 

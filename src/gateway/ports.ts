@@ -3,6 +3,7 @@
 import type { OverLimit, Reading } from "../mail/read/reading.ts";
 import type { Letter } from "../mail/write/letter.ts";
 import type { Trouble } from "../rfc/mail-server.ts";
+import type { Whereabouts } from "../tasks/mail-record.ts";
 
 export type { Letter };
 
@@ -14,6 +15,7 @@ export type Signature = { result: "pass" } | { result: "fail" | "unknown"; why: 
 
 /** The work that grows with a mail's size. It is asynchronous so that it can run off the thread that serves HTTP. */
 export type Reader = {
+  // Bytes of more than one chunk are given up by the caller, and are empty afterwards.
   /** Resolves once it has started up. */
   ready(): Promise<void>;
   read(raw: Uint8Array): Promise<Reading | OverLimit>;
@@ -32,6 +34,10 @@ export type Failure = {
   /** The server's words, on one line. */
   words: string;
   trouble?: Trouble;
+  /** The server put off this recipient, and would put off any other mail to it too. */
+  ofRecipient?: true;
+  /** The connection broke or fell silent, so the server did not say whose fault it is. */
+  cutOff?: true;
 };
 
 /** `providerId` is the local part of the Message-ID that a relay put in place of ours. */
@@ -72,12 +78,19 @@ export type Arrival = {
   rescanned?: boolean;
 };
 
+/** A mail that the mailbox lists and will not hand over. */
+export type Withheld = { uid: number; size: number; arrivedAt: Date; origin: Arrival["origin"] };
+
 export type Intake = {
   /** When Intray first began to read this mailbox, and whether this call is that first time. Older mail is ignored. */
   begin(): Promise<{ since: Date; first: boolean }>;
   position(place: Place): Promise<Position | null>;
   /** Stores the mail durably and moves the position in one transaction. If it throws, neither happened. */
-  store(arrivals: Arrival[], moved?: Place & Position): Promise<void>;
+  store(arrivals: Arrival[], moved?: Place & Position, withheld?: Withheld[]): Promise<void>;
+  /** The mails that the position has moved past and that are still to be fetched. */
+  withheld(mailbox: string): Promise<(Withheld & Whereabouts & { id: number })[]>;
+  /** What came of trying one of those again: the mail, that it is no longer there, or the server's words. */
+  retried(id: number, outcome: Arrival | "gone" | { words: string }): Promise<void>;
   /** Everything that was in the mailbox at `startedAt` is stored. */
   swept(startedAt: Date): void;
   /** The mailbox cannot be read just now. */

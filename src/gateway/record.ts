@@ -13,7 +13,7 @@ import { contextOf, type Scene } from "./scene.ts";
 import { hasRoom, sendWaitingCards } from "./work/at-once.ts";
 
 /** Writes a change, its signed line and the mail about it, all in the scene's one transaction. */
-export async function record(scene: Scene, change: Change): Promise<Task> {
+export async function record(scene: Scene, change: Change, causedAt?: number): Promise<Task> {
   const { tx } = scene;
   const { activity } = change;
   const before = activity.type === "created" ? undefined : await tx.tasks.find(change.task.id);
@@ -25,10 +25,13 @@ export async function record(scene: Scene, change: Change): Promise<Task> {
   await tx.tasks.save(task);
   if (activity.by && isPerson(activity.by) && activity.type !== "automatic") await liftFromTask(scene, task.id);
   if (before?.passAt && !task.passAt && !activity.turnOf) await mailHeldBack(scene, before, change, task);
-  for (const notice of change.tell) await tell(scene, notice, task, activity.by);
+  for (const notice of change.tell) await tell(scene, notice, task, activity.by, causedAt);
   if (moves) await sendWaitingCards(scene, activity.takenFrom ?? activity.assignedTo);
   const parent = moves && task.status === "done" ? await tx.tasks.find(task.parent) : undefined;
-  if (parent) await record(scene, noteSubtaskEnd(parent, change, await contextOf(scene, parent)));
+  if (!parent) return task;
+  // What leads to the mail about a subtask's end is that it was made, and not whatever the holder has said since.
+  const [made] = await tx.activity.moves(task.id);
+  await record(scene, noteSubtaskEnd(parent, change, await contextOf(scene, parent)), made?.seq);
   return task;
 }
 

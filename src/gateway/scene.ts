@@ -19,7 +19,7 @@ export type Scene = {
   /** The gateway's own mail address. It is set in a request from a door. */
   address?: string;
   /** The mail being applied. `answerTo` threads our answers to it, once it is proven. */
-  mail?: { id: number; answerTo: Queued["inReplyTo"] };
+  mail?: { id: number; writtenAt: Date; answerTo: Queued["inReplyTo"] };
 };
 
 export async function sceneOf(tx: Tx, now: Date, via: Via, address?: string): Promise<Scene> {

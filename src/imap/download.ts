@@ -17,18 +17,23 @@ export const STRETCH = PAGE.bytes;
  */
 const OVERLAP = 1024;
 
-/** Every mail of the page that still exists, in order. Throws rather than leave out one that does. */
-export async function download(connection: Connection, page: Listed[]): Promise<Downloaded[]> {
+/** Every mail of the page that still exists, in order: with its bytes, or as one that the server will not hand over. */
+export async function download(
+  connection: Connection,
+  page: Listed[],
+): Promise<{ mails: Downloaded[]; withheld: Listed[] }> {
   const sources = await fetchSources(connection, page);
   const mails: Downloaded[] = [];
+  const withheld: Listed[] = [];
   for (const mail of page) {
     const source = sources.get(mail.uid) ?? (await fetchAlone(connection, mail));
-    if (!source) continue;
+    if (source === "withheld") withheld.push(mail);
+    if (typeof source === "string") continue;
     // Exchange only estimates sizes, so use the length of the download whenever we have the whole mail.
     const size = isOversize(mail) ? mail.size : source.length;
     mails.push({ raw: size > limits.mailBytes ? headerBlock(source) : source, ...mail, size });
   }
-  return mails;
+  return { mails, withheld };
 }
 
 function isOversize(mail: Listed): boolean {
@@ -88,19 +93,14 @@ function fetchBytes(
   });
 }
 
-/** Null if the mail is gone. */
-async function fetchAlone(connection: Connection, mail: Listed): Promise<Buffer | null> {
+async function fetchAlone(connection: Connection, mail: Listed): Promise<Buffer | "gone" | "withheld"> {
   const source = (await fetchSources(connection, [mail])).get(mail.uid);
   if (source) return source;
   // The server tells of an expunge only when a command gives it the chance.
   await connection.ask((client) => client.noop());
   const [still] = await list(connection, mail.uid, mail.uid);
-  if (!still) return null;
-  if (still.size === 0) return Buffer.alloc(0);
-  throw new Error(
-    `The server will not hand over the mail of ${mail.arrivedAt.toISOString()} (UID ${mail.uid}). ` +
-      "If this lasts, move that mail to another folder",
-  );
+  if (!still) return "gone";
+  return still.size === 0 ? Buffer.alloc(0) : "withheld";
 }
 
 /** The page's UIDs as an IMAP sequence set, such as `4:9,12`. */

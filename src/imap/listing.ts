@@ -26,7 +26,26 @@ export async function* listAfter(connection: Connection, after: number, lastUid:
   yield await list(connection, from, Infinity);
 }
 
-export function list(connection: Connection, from: number, to: number): Promise<Listed[]> {
+/** A server may refuse to list a range because of one damaged mail. The others are then listed one by one. */
+export async function list(connection: Connection, from: number, to: number): Promise<Listed[]> {
+  const unlessRefused = (error: unknown): undefined => {
+    if ((error as { responseStatus?: string }).responseStatus !== "NO") throw error;
+  };
+  const whole = await listRange(connection, from, to).catch(unlessRefused);
+  if (whole) return whole;
+  const uids = await connection.ask((client) =>
+    client.search({ uid: `${from}:${to === Infinity ? "*" : to}` }, { uid: true }),
+  );
+  if (!uids) throw new Error("The server will not list the folder");
+  const listed: Listed[] = [];
+  for (const uid of uids.filter((one) => one >= from && one <= to).sort((a, b) => a - b)) {
+    const unknown = { uid, size: 1, arrivedAt: new Date() };
+    listed.push(...((await listRange(connection, uid, uid).catch(unlessRefused)) ?? [unknown]));
+  }
+  return listed;
+}
+
+function listRange(connection: Connection, from: number, to: number): Promise<Listed[]> {
   return connection.ask(async (client) => {
     const range = `${from}:${to === Infinity ? "*" : to}`;
     const listed = new Map<number, Listed>();

@@ -7,6 +7,9 @@ import type { Connection } from "./connection.ts";
 import { findJunk, INBOX, openFolder } from "./folders.ts";
 import { keepConnected, type Link } from "./reconnect.ts";
 import { type Source, startAtEnd, sweep } from "./sweep.ts";
+import { retryWithheld } from "./withheld.ts";
+
+const LONGEST_RETRY_PAUSE = 5 * units.MINUTE;
 
 export type PollerOptions = {
   server: MailServer;
@@ -23,11 +26,44 @@ export type Poller = {
 };
 
 /** Reads the inbox, and Junk on a second connection, so that nothing about Junk can slow or stop the inbox. */
-export function startPoller({ server, intake, pollInterval, log, deadline = units.MINUTE }: PollerOptions): Poller {
+export function startPoller({
+  server,
+  intake: given,
+  pollInterval,
+  log,
+  deadline = units.MINUTE,
+}: PollerOptions): Poller {
   const stopping = new AbortController();
   const link: Link = { server, deadline, stopped: stopping.signal };
   const mailbox = mailboxName(server);
+  const breaks = { inbox: new Map<number, number>(), junk: new Map<number, number>() };
   let junk: Promise<void> | undefined;
+  let retrying: Promise<void> | undefined;
+  /** An earlier run may have left some. */
+  let mayBeWithheld = true;
+
+  const intake: Intake = {
+    ...given,
+    async store(arrivals, moved, withheld = []) {
+      await given.store(arrivals, moved, withheld);
+      for (const { uid } of withheld)
+        log.warn({ mailbox, folder: moved?.folder, uid }, "the server will not hand over a mail");
+      mayBeWithheld ||= withheld.length > 0;
+    },
+  };
+
+  function retry(): void {
+    if (!mayBeWithheld || retrying) return;
+    mayBeWithheld = false;
+    retrying = retryWithheld(link, intake, mailbox, Math.min(pollInterval, LONGEST_RETRY_PAUSE))
+      .catch(() => {
+        // The mailbox or the database is out, which the sweep reports. The next one that succeeds starts this again.
+        mayBeWithheld = true;
+      })
+      .finally(() => {
+        retrying = undefined;
+      });
+  }
 
   const inbox = keepConnected(link, {
     async run(connection, swept) {
@@ -36,11 +72,15 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
       await connection.connect();
       if (first) await passOverOldMail(connection);
       log.info({ mailbox }, "connected to the mailbox");
-      return watch(connection, { place: { mailbox, folder: INBOX }, origin: "inbox", since }, (startedAt) => {
-        swept();
-        intake.swept(startedAt);
-        junk ??= readJunk(since);
-      });
+      return watch(
+        connection,
+        { place: { mailbox, folder: INBOX }, origin: "inbox", since, breaks: breaks.inbox },
+        (startedAt) => {
+          swept();
+          intake.swept(startedAt);
+          junk ??= readJunk(since);
+        },
+      );
     },
     failed(words, _failures, retryInMs) {
       log.warn({ mailbox, words, retryInMs }, "cannot read the mailbox");
@@ -65,7 +105,8 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
         for (;;) {
           // Some providers make the folder only when the first junk arrives.
           const folder = await findJunk(connection);
-          if (folder) return watch(connection, { place: { mailbox, folder }, origin: "junk", since }, swept);
+          if (folder)
+            return watch(connection, { place: { mailbox, folder }, origin: "junk", since, breaks: breaks.junk }, swept);
           swept();
           await connection.waitForMail(pollInterval);
         }
@@ -84,6 +125,7 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
       for (;;) {
         await sweep(connection, folder, intake, source);
         swept(startedAt);
+        retry();
         if ((await connection.waitForMail(pollInterval)) === "timer") break;
         startedAt = new Date();
       }
@@ -95,6 +137,7 @@ export function startPoller({ server, intake, pollInterval, log, deadline = unit
       stopping.abort();
       await inbox;
       await junk;
+      await retrying;
     },
   };
 }

@@ -32,10 +32,12 @@ export function startWatchedPoller(options: PollerOptions, now: () => Date): Wat
     const watched: Intake = {
       begin: () => intake.begin(),
       position: (place) => intake.position(place),
-      async store(arrivals, moved) {
+      withheld: (mailbox) => intake.withheld(mailbox),
+      retried: (id, outcome) => intake.retried(id, outcome),
+      async store(arrivals, moved, withheld) {
         // A replaced poller may wake up later, and must not move the position that its successor now uses.
         if (dismissed) throw new Error("The poller was replaced");
-        await intake.store(arrivals, moved);
+        await intake.store(arrivals, moved, withheld);
         if (moved?.folder === INBOX) heard();
       },
       swept(startedAt) {

@@ -6,6 +6,7 @@ import type { Intake, Log } from "../gateway/ports.ts";
 import { limits } from "../limits.ts";
 import { reaches } from "../rfc/address.ts";
 import { headerBlock } from "../rfc/header-block.ts";
+import { whenRoomFor } from "../rfc/large-work.ts";
 import { keep } from "./keep.ts";
 
 /** Mail submitted here counts as signed, so no other machine may ever reach it. */
@@ -30,6 +31,8 @@ type Received = { bytes: Buffer; size: number };
 export async function startLocalServer(options: LocalServerOptions): Promise<LocalServer> {
   const { log } = options;
   const deliveries = new Set<Promise<void>>();
+  /** A client that hangs up in mid-mail never ends its stream, and must not keep its turn. */
+  const onClose = new Map<string, () => void>();
   let stopping = false;
 
   const server = new SMTPServer({
@@ -42,9 +45,11 @@ export async function startLocalServer(options: LocalServerOptions): Promise<Loc
     // `stop` answers every accepted mail before it closes, so only idle clients are left, and they need no time.
     closeTimeout: 1,
     onAuth: ({ username }, _session, done) => done(null, { user: username || "anyone" }),
-    onData(stream, { envelope }, done) {
+    onClose: ({ id }) => onClose.get(id)?.(),
+    onData(stream, { id, envelope }, done) {
       const recipients = envelope.rcptTo.map(({ address }) => address);
-      collect(stream, (mail) => {
+      const closed = new Promise<void>((resolve) => onClose.set(id, resolve)).then(() => void onClose.delete(id));
+      collect(stream, closed, (mail) => {
         if (stopping) return done(reply(421, "Intray is stopping"));
         if (mail.size > limits.mailBytes && !recipients.every((to) => isGateway(to, options.address))) {
           return done(reply(552, `A mail may have at most ${limits.mailBytes} bytes`));
@@ -60,6 +65,7 @@ export async function startLocalServer(options: LocalServerOptions): Promise<Loc
           )
           .finally(() => deliveries.delete(delivery));
         deliveries.add(delivery);
+        return delivery;
       });
     },
   });
@@ -95,14 +101,28 @@ function isGateway(recipient: string, address: string): boolean {
   return reaches(recipient.toLowerCase(), address);
 }
 
-function collect(stream: SMTPServerDataStream, done: (mail: Received) => void): void {
+/** A large mail is in memory whole, so once one shows itself to be large, the rest of it waits for its turn. */
+function collect(
+  stream: SMTPServerDataStream,
+  closed: Promise<void>,
+  take: (mail: Received) => Promise<void> | void,
+): void {
   const chunks: Buffer[] = [];
   let size = 0;
+  const taken = new Promise<void>((resolve) => {
+    stream.on("end", () => resolve(take({ bytes: Buffer.concat(chunks.splice(0)), size })));
+  });
   stream.on("data", (chunk: Buffer) => {
+    const wasSmall = size <= limits.chunkBytes;
     if (size <= limits.mailBytes) chunks.push(chunk);
     size += chunk.length;
+    if (!wasSmall || size <= limits.chunkBytes) return;
+    stream.pause();
+    void whenRoomFor("receiving", size, () => {
+      stream.resume();
+      return Promise.race([taken, closed]);
+    });
   });
-  stream.on("end", () => done({ bytes: Buffer.concat(chunks), size }));
 }
 
 function reply(responseCode: number, words: string): Error {

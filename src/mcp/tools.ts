@@ -13,7 +13,7 @@ import { limits } from "../limits.ts";
 import { isRefused, type Refused } from "../tasks/refusal.ts";
 import { statuses } from "../tasks/task.ts";
 import { longText } from "../tasks/text.ts";
-import { entryInput, newTaskInput, statusInput, taskQueryInput, validate } from "../tasks/wire/inputs.ts";
+import { before, entryInput, newTaskInput, statusInput, taskQueryInput, validate } from "../tasks/wire/inputs.ts";
 import type { TaskView } from "../tasks/wire/outputs.ts";
 
 export type Tool = {
@@ -96,11 +96,11 @@ export const tools: Record<string, Tool> = {
   notebook: tool(
     {
       description: "Read the shared notebook on a topic. With text, write a short lasting fact there instead.",
-      input: entryInput.extend({ text: entryInput.shape.text.nullish() }),
+      input: entryInput.extend({ text: entryInput.shape.text.nullish(), before: before("N").nullable() }),
     },
-    (gateway, caller, { topic, text, task: id }) =>
+    (gateway, caller, { topic, text, task: id, before }) =>
       text
         ? remember(gateway, caller, { topic, text, task: id })
-        : recall(gateway, caller, { topic, limit: limits.pageSize }),
+        : recall(gateway, caller, { topic, before: before ?? undefined, limit: limits.pageSize }),
   ),
 };

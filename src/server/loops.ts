@@ -46,7 +46,7 @@ export function every(gateway: Gateway, interval: number, name: string, work: ()
 
 export function startLoops(gateway: Gateway, setup: Setup): Loops {
   const { store } = gateway;
-  const sender = new Sender(gateway, setup.post, setup.health);
+  const sender: Sender = new Sender(gateway, setup.post, setup.health, () => send.wake());
   let receiving: { receiver: Receiver; loop: Loop } | undefined;
 
   const lead = new Lead(gateway, setup.health, () => {
@@ -76,7 +76,7 @@ export function startLoops(gateway: Gateway, setup: Setup): Loops {
     },
     async stop() {
       await Promise.all([
-        stopAll([send, watch]),
+        stopAll([send, watch]).then(() => sender.idle()),
         call.stop().then(() => webhookSender.stop()),
         leading.stop().then(() => lead.stop()),
       ]);

@@ -3,6 +3,7 @@
 import { dirname, join } from "node:path";
 import type { Gateway, Health } from "../gateway/gateway.ts";
 import { SweepRecord } from "../gateway/operate/health.ts";
+import { OutageWatch } from "../gateway/operate/outage.ts";
 import type { Intake, LocalMailboxes } from "../gateway/ports.ts";
 import { createIntake } from "../gateway/receive/intake.ts";
 import { units } from "../limits.ts";
@@ -34,13 +35,16 @@ export async function startServer(
   const health: Health = { imap: "starting", smtp: "starting" };
   let loops: Loops | undefined;
   const sweeps = new SweepRecord(gateway);
+  const outages = new OutageWatch(gateway);
   const intake: Intake = createIntake(gateway, address, {
     swept(startedAt) {
       void sweeps.note();
+      void outages.swept();
       health.imap = "ok";
       loops?.swept(startedAt);
     },
-    failing() {
+    failing(words) {
+      void outages.failing(words);
       health.imap = "failing";
     },
   });

@@ -1,14 +1,16 @@
 // Turns a letter into MIME. This is the one place that reaches into nodemailer, whose version is therefore pinned.
 // test/smtp/compose.test.ts fails if the bytes ever differ from those of nodemailer's own `build()`.
 
+import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import * as base64 from "nodemailer/lib/base64";
+import { encodeWord } from "nodemailer/lib/mime-funcs";
 import MimeNode from "nodemailer/lib/mime-node";
 import * as qp from "nodemailer/lib/qp";
 import type { Letter } from "../gateway/ports.ts";
 
 /** The bytes that are encoded at a time: a whole number of lines of base64, each of which holds 57 bytes. */
-const SLICE = 57 * 8192;
+const SLICE = 57 * 1024;
 
 class Message extends MimeNode {
   /**
@@ -20,7 +22,7 @@ class Message extends MimeNode {
 }
 
 /** The letter as MIME. Text comes first, because simple agents read the first part that they find. */
-export async function compose(letter: Letter): Promise<Buffer> {
+export function compose(letter: Letter): Buffer | Readable {
   const hasFiles = letter.files.length > 0;
   const message = new Message(hasFiles ? "multipart/mixed" : "multipart/alternative", { textEncoding: "Q" });
   // Addresses go as objects: in a string, a comma would add a recipient.
@@ -28,7 +30,7 @@ export async function compose(letter: Letter): Promise<Buffer> {
     From: letter.from,
     To: { address: letter.to },
     ...(letter.replyTo && { "Reply-To": { address: letter.replyTo } }),
-    Subject: letter.subject,
+    Subject: exactly(letter.subject),
     Date: letter.date,
     "Message-ID": letter.messageId,
     ...(letter.inReplyTo && { "In-Reply-To": letter.inReplyTo }),
@@ -42,50 +44,74 @@ export async function compose(letter: Letter): Promise<Buffer> {
   body.createChild("application/ld+json").setHeader("Content-Purpose", "Machine-readable").setContent(letter.jsonLd);
   body.createChild("text/html; charset=utf-8").setContent(letter.html);
 
+  const files = new Map<MimeNode, Bytes>();
   for (const { name, type, bytes } of letter.files) {
-    message
-      .createChild(attachmentType(type), { filename: name })
-      // Any encoding but base64 would let the line ends of a text file be changed on the way.
-      .setHeader({ "Content-Disposition": "attachment", "Content-Transfer-Encoding": "base64" })
-      .setContent(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+    const looksEncoded = name.includes("=?");
+    const disposition = looksEncoded
+      ? { prepared: true, foldLines: true, value: `attachment; ${encodedName(name)}` }
+      : "attachment";
+    const part = message.createChild(attachmentType(type), { filename: looksEncoded ? undefined : name });
+    // Any encoding but base64 would let the line ends of a text file be changed on the way.
+    files.set(part.setHeader({ "Content-Disposition": disposition, "Content-Transfer-Encoding": "base64" }), bytes);
   }
-  const pieces: Buffer[] = [];
-  let text = "";
-  for (const piece of written(message)) {
-    text += piece;
-    if (text.length < SLICE) continue;
-    pieces.push(Buffer.from(text));
-    text = "";
-    // Encoding 15 MB of files in one go would hold up every request.
-    await setImmediate();
+
+  const pieces = written(message, files);
+  if (!hasFiles) return Buffer.from([...pieces].join(""));
+  async function* withFiles(): AsyncGenerator<string> {
+    for (const piece of pieces) {
+      if (typeof piece === "string") yield piece;
+      else yield* inBase64(piece);
+    }
   }
-  return Buffer.concat([...pieces, Buffer.from(text)]);
+  return Readable.from(withFiles(), { objectMode: false });
 }
 
-/** What `node.build()` gives, without its dozen streams, which cost more than the encoding does. */
-function* written(node: MimeNode): Generator<string> {
+type Bytes = Letter["files"][number]["bytes"];
+
+/** A recipient would decode text that looks like an RFC 2047 word, so such text is itself encoded (RFC 2047 §7). */
+function exactly(subject: string): string | { prepared: true; foldLines: true; value: string } {
+  return subject.includes("=?") ? { prepared: true, foldLines: true, value: encodeWord(subject, "B", 52) } : subject;
+}
+
+/** The same for a file's name, with every byte escaped (RFC 2231 §4). */
+function encodedName(name: string): string {
+  const sections = name.match(/.{1,6}/gsu) ?? [];
+  const escaped = (text: string): string => Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
+  return sections.map((text, at) => `filename*${at}*=${at === 0 ? "utf-8''" : ""}${escaped(text)}`).join("; ");
+}
+
+/** What `node.build()` gives, without its dozen streams, which cost more than the encoding does. A file is left as it is. */
+function* written(node: MimeNode, files: Map<MimeNode, Bytes>): Generator<string | Bytes> {
   // This also settles the boundary and the transfer encoding.
   yield `${node.buildHeaders()}\r\n\r\n`;
-  if (!node.multipart) return yield* encoded(node);
+  if (!node.multipart) return yield files.get(node) ?? encoded(node);
   for (const child of node.childNodes) {
     yield `--${node.boundary}\r\n`;
-    yield* written(child);
+    yield* written(child, files);
     yield "\r\n";
   }
   yield `--${node.boundary}--\r\n`;
 }
 
-function* encoded(node: MimeNode): Generator<string> {
-  const content = node.content as string | Buffer;
+function encoded(node: MimeNode): string {
+  const content = node.content as string;
   const encoding = node.getHeader("Content-Transfer-Encoding");
-  if (encoding !== "base64") {
-    const text = encoding === "quoted-printable" ? qp.wrap(qp.encode(content)) : content.toString();
-    return yield text.replace(/\r?\n/g, "\r\n");
+  if (encoding === "base64") return base64.wrap(base64.encode(Buffer.from(content)));
+  return (encoding === "quoted-printable" ? qp.wrap(qp.encode(content)) : content).replace(/\r?\n/g, "\r\n");
+}
+
+async function* inBase64(bytes: Bytes): AsyncGenerator<string> {
+  let rest = Buffer.alloc(0);
+  let lineBreak = "";
+  for await (const piece of bytes instanceof Uint8Array ? [bytes] : bytes) {
+    for (rest = Buffer.concat([rest, piece]); rest.length >= SLICE; rest = rest.subarray(SLICE)) {
+      yield lineBreak + base64.wrap(base64.encode(rest.subarray(0, SLICE)));
+      lineBreak = "\r\n";
+      // Encoding 15 MB in one go would hold up every request.
+      await setImmediate();
+    }
   }
-  const bytes = typeof content === "string" ? Buffer.from(content) : content;
-  for (let at = 0; at < bytes.length; at += SLICE) {
-    yield (at > 0 ? "\r\n" : "") + base64.wrap(base64.encode(bytes.subarray(at, at + SLICE)));
-  }
+  if (rest.length > 0) yield lineBreak + base64.wrap(base64.encode(rest));
 }
 
 /** RFC 2045 §6.4 forbids base64 for message and multipart types, so such a file travels as plain bytes. */

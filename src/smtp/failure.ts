@@ -41,8 +41,8 @@ const connectionFaults = new Set([
 ]);
 
 export function failureOf({ message, code = "", command, response = "", responseCode }: SmtpError): Failure["failed"] {
-  // RFC 5321 §3.8: with 421 the server is closing, whatever it was asked.
-  if (connectionFaults.has(code) || responseCode === 421) return "server";
+  // RFC 5321 §3.8: with 421 the server is closing. Some say it of one recipient, and take others on a new connection.
+  if (connectionFaults.has(code) || (responseCode === 421 && command !== "RCPT TO")) return "server";
 
   if (responseCode === undefined) {
     // nodemailer's own checks of the addresses, and of the size that the server announced.
@@ -61,4 +61,13 @@ export function failureOf({ message, code = "", command, response = "", response
   if (command === "MAIL FROM") return responseCode === 552 && /5\.3\.4|size|large/i.test(reply) ? "refused" : "server";
   if (responseCode < 500 || perhapsOurSetUp.some((pattern) => pattern.test(reply))) return "later";
   return command === "RCPT TO" || command === "DATA" ? "refused" : "later";
+}
+
+/** What more the error shows of whose fault it is. */
+export function blameOf(error: SmtpError): Pick<Failure, "ofRecipient" | "cutOff"> {
+  const failed = failureOf(error);
+  if (failed === "later" && error.command === "RCPT TO") return { ofRecipient: true };
+  const isCut =
+    ["ECONNECTION", "ESOCKET", "ETIMEDOUT", "EABORT"].includes(error.code ?? "") || error.responseCode === 421;
+  return failed === "server" && isCut ? { cutOff: true } : {};
 }

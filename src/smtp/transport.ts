@@ -1,24 +1,37 @@
 // Sends letters over a pool of SMTP connections.
 
 import { connect, type Socket } from "node:net";
+import { Semaphore } from "async-mutex";
 import nodemailer from "nodemailer";
 import type { Accepted, Failure, Transport } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import { type MailServer, ServerTrouble, serverWords } from "../rfc/mail-server.ts";
 import { compose } from "./compose.ts";
-import { failureOf, type SmtpError } from "./failure.ts";
+import { blameOf, failureOf, type SmtpError } from "./failure.ts";
 
 /** The pool's size where the provider names no limit. Few servers allow fewer connections than this. */
 const CONNECTIONS = 3;
-/** Bounds a send to a server so slow that it never quite times out. It fits the largest card at 40 KB a second. */
-const LONGEST_SEND = 10 * units.MINUTE;
+/** A connection that has been at one mail for this long no longer counts, so a slow recipient keeps nobody waiting. */
+const SLOW = 2 * units.SECOND;
+/** With the slow ones. A provider's own limit is never passed. */
+const MOST_CONNECTIONS = 8;
 
-/** `deadline` is how long the server may stay silent. `close` also fails the sends that are under way. */
-export function createTransport(server: MailServer, deadline = units.MINUTE): Transport & { close(): void } {
+/**
+ * How long the server may stay silent. RFC 5321 §4.5.3.2 gives it 5 minutes for its greeting, up to 5 for a command or a
+ * block of data, and 10 after the final dot. Giving up sooner there would deliver the mail twice. nodemailer has one
+ * timer for all that follows the greeting, so the longest of these stands for the rest.
+ */
+export const timeouts = { connection: units.MINUTE, greeting: 5 * units.MINUTE, reply: 10 * units.MINUTE };
+
+/** Ends a send to a server that is never quite silent: the largest card at 40 KB a second, and two longest replies. */
+const LONGEST_SEND = 30 * units.MINUTE;
+
+/** `deadline` takes the place of every time-out. `close` also fails the sends that are under way. */
+export function createTransport(server: MailServer, deadline?: number): Transport & { close(): void } {
   const sockets = new Set<Socket>();
   const pool = nodemailer.createTransport({
     pool: true,
-    maxConnections: server.connections ?? CONNECTIONS,
+    maxConnections: server.connections ?? MOST_CONNECTIONS,
     // Only the gateway's queue knows whether a card is still true, so nodemailer must not resend one by itself.
     maxRequeues: 0,
     host: server.host,
@@ -27,21 +40,33 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
     requireTLS: server.tls === "starttls",
     ignoreTLS: server.tls === "none",
     auth: authOf(server),
-    connectionTimeout: deadline,
-    greetingTimeout: deadline,
-    socketTimeout: deadline,
+    connectionTimeout: deadline ?? timeouts.connection,
+    greetingTimeout: deadline ?? timeouts.greeting,
+    socketTimeout: deadline ?? timeouts.reply,
     disableFileAccess: true,
     disableUrlAccess: true,
     // Closing the pool leaves busy sockets open, which would keep the process alive, so we open and track them here.
     getSocket(_options: unknown, done: (error: Error | null, opened?: { connection: Socket }) => void) {
-      const socket = openSocket(server, deadline, (error) =>
+      const socket = openSocket(server, deadline ?? timeouts.connection, (error) =>
         error ? done(error) : done(null, { connection: socket }),
       );
       sockets.add(socket);
       socket.once("close", () => sockets.delete(socket));
     },
   });
+  const connections = new Semaphore(server.connections ?? CONNECTIONS);
   let closed = false;
+
+  async function onConnection<T>(work: () => Promise<T>): Promise<T> {
+    const [, release] = await connections.acquire();
+    const slow = setTimeout(release, SLOW);
+    try {
+      return await work();
+    } finally {
+      clearTimeout(slow);
+      release();
+    }
+  }
 
   async function attempt<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T | Failure> {
     if (closed) return { failed: "server", words: "The gateway is stopping" };
@@ -56,7 +81,7 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
         failed: closed ? "server" : failureOf(error),
         words: serverWords(complaintOf(error), server),
       } as const;
-      return thrown instanceof ServerTrouble ? { ...failure, trouble: thrown.trouble } : failure;
+      return { ...failure, ...blameOf(error), ...(thrown instanceof ServerTrouble && { trouble: thrown.trouble }) };
     } finally {
       clearTimeout(timer);
     }
@@ -64,11 +89,13 @@ export function createTransport(server: MailServer, deadline = units.MINUTE): Tr
 
   return {
     send: (letter) =>
-      attempt(async (signal) => {
-        const envelope = { from: { address: letter.from.address }, to: [{ address: letter.to }] };
-        const { response } = await pool.sendMail({ envelope, raw: await compose(letter), signal });
-        return accepted(response ?? "");
-      }),
+      onConnection(() =>
+        attempt(async (signal) => {
+          const envelope = { from: { address: letter.from.address }, to: [{ address: letter.to }] };
+          const { response } = await pool.sendMail({ envelope, raw: compose(letter), signal });
+          return accepted(response ?? "");
+        }),
+      ),
     async check() {
       const failure = await attempt(() => pool.verify().then(() => null));
       return failure && { ...failure, failed: "server" };
@@ -98,7 +125,14 @@ function authOf({ login }: MailServer): object | undefined {
 }
 
 function openSocket({ host, port }: MailServer, timeout: number, done: (error?: Error) => void): Socket {
-  const socket = connect({ host, port, timeout, noDelay: true });
+  const socket = connect({
+    host,
+    port,
+    timeout,
+    noDelay: true,
+    keepAlive: true,
+    keepAliveInitialDelay: 30 * units.SECOND,
+  });
   const giveUp = () => socket.destroy(new ServerTrouble("no_answer", `No answer from ${host}:${port}`));
   const fail = (cause: NodeJS.ErrnoException) =>
     done(Object.assign(cause, { message: cause.message || cause.code, code: "ECONNECTION" }));

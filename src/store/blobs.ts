@@ -69,17 +69,51 @@ export async function* streamBlob(store: Store, blob: string): AsyncGenerator<Bu
   }
 }
 
-/** `first` is its first chunk, if that has been read already. For a small blob it is the whole. */
-export async function readBlob(store: Store, blob: string, first?: Buffer): Promise<Buffer> {
-  if (first && first.length < limits.chunkBytes) return first;
-  const pieces: Buffer[] = [];
+/** The blob's first `size` bytes, in memory of their own. */
+export async function readBlob(store: Store, blob: string, size: number): Promise<Buffer> {
+  const whole = Buffer.allocUnsafeSlow(size);
+  let at = 0;
   for await (const bytes of streamBlob(store, blob)) {
-    pieces.push(bytes);
-    // On PostgreSQL, reading a chunk slows the queries of whoever holds the write lock, so let waiting writers go
-    // first.
-    if (bytes.length === limits.chunkBytes) await store.giveWay();
+    at += bytes.copy(whole, at);
+    if (at === size) break;
+    // On PostgreSQL each chunk slows the round trips of whoever holds the write lock, so waiting writers go first.
+    await store.giveWay();
   }
-  return joined(pieces);
+  return whole.subarray(0, at);
+}
+
+/** Writes bytes as they come, so only one chunk is in memory. If they break off, what was written is dropped. */
+export async function writeStream(
+  store: Store,
+  pieces: AsyncIterable<Uint8Array>,
+  now: Date,
+): Promise<{ blob: string; size: number }> {
+  const blob = newBlobId(now);
+  const chunk = Buffer.allocUnsafeSlow(limits.chunkBytes);
+  let [n, filled] = [0, 0];
+  const write = (): Promise<void> =>
+    store.transaction((tx) => tx.blobs.write([{ blob, n: n++, bytes: chunk.subarray(0, filled) }], now));
+  try {
+    for await (const piece of pieces) {
+      for (let at = 0; at < piece.length; ) {
+        const part = piece.subarray(at, at + chunk.length - filled);
+        chunk.set(part, filled);
+        at += part.length;
+        filled += part.length;
+        if (filled < chunk.length) continue;
+        await write();
+        await store.checkpoint();
+        filled = 0;
+      }
+    }
+    const size = n * chunk.length + filled;
+    await write();
+    return { blob, size };
+  } catch (error) {
+    // If the database is what failed, the tidy finds the chunks later by their age.
+    await store.transaction((tx) => tx.blobs.dropUnkept([blob])).catch(() => {});
+    throw error;
+  }
 }
 
 /** Copying or hashing 30 MB takes tens of milliseconds, so this gives pieces and lets requests be served in between. */
@@ -88,18 +122,4 @@ export async function* inPieces(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
     if (at > 0) await setImmediate();
     yield bytes.subarray(at, at + limits.chunkBytes);
   }
-}
-
-/** A copy of the parts, end to end, in memory of its own. */
-export async function joined(parts: Uint8Array[]): Promise<Buffer> {
-  const whole = Buffer.allocUnsafeSlow(parts.reduce((size, part) => size + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    if (at > 0) await setImmediate();
-    for await (const piece of inPieces(part)) {
-      whole.set(piece, at);
-      at += piece.length;
-    }
-  }
-  return whole;
 }

@@ -7,6 +7,8 @@ import type { Tx } from "./tx.ts";
 export type Store = {
   /** Whether other servers may be at work on it too. */
   readonly shared: boolean;
+  /** Whether a write has just waited for seconds in vain, since another process holds the lock. */
+  readonly lockedOut: boolean;
   /** One writer at a time, among all processes. Commits durably if `work` resolves, and rolls back if it throws. */
   transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
   /** For a long transaction to ask between its pieces of work: whether to commit now, since others wait. */

@@ -7,11 +7,21 @@ export type Fate = (typeof fates)[number];
 
 const origins = ["inbox", "junk", "local"] as const;
 
+export type Whereabouts = { mailbox: string; folder: string; uidValidity: string; uid: number };
+
+export const senders = ["members", "strangers"] as const;
+export type Senders = (typeof senders)[number];
+
+/** With no `fates`, mail of any fate or of none yet. */
+export type MailSelection = { fates: Fate[]; from?: Senders };
+
 export type Received = {
   id: number;
   /** Null once the raw mail has been pruned. */
   blob: string | null;
   size: number;
+  /** Less than `size` where only the headers of an oversized mail were fetched. */
+  storedBytes: number;
   origin: (typeof origins)[number];
   arrivedAt: Date;
   /** How often it has been taken up without reaching a fate. */
@@ -23,6 +33,10 @@ export type Received = {
   why: string;
   /** An owner threw it away, and its bytes with it. */
   discarded: boolean;
+  /** The owner who released it although its sender is no member. It becomes material on a task of that owner's. */
+  letInBy: number | null;
+  /** Where it lies, for as long as the mailbox lists it and will not hand it over. */
+  withheld: Whereabouts | null;
   from: string | null;
   subject: string;
   date: Date | null;

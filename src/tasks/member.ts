@@ -77,3 +77,14 @@ export function distinct(members: (Member | null | undefined)[], ...except: (Mem
     return true;
   });
 }
+
+/** What whoever reads and writes an address gains when it becomes this member's, in words for the owner who decides. */
+export function grantOf(member: Pick<Member, "name" | "role">): string {
+  const { name } = member;
+  const board = isOwner(member)
+    ? ", and may be able to sign in to the board and manage every member"
+    : isPerson(member)
+      ? ", and may be able to sign in to the board and decide approvals"
+      : "";
+  return `can write as ${name} from now on, may be sent ${name}'s tasks and files${board}`;
+}

@@ -16,7 +16,9 @@ export type Misplaced = { tasks: { id: number; title: string }[]; text: string; 
 /** Why a member is written to. Each kind has a template of its name, and is rendered when it is sent. */
 export type Occasion =
   | { kind: "card" | "reminder" | "edit" | "go_ahead" | "warning" | "due" }
-  | { kind: "stop" | "lapsed" | "done" | "note" | "questions" | "subtask" }
+  | { kind: "stop"; removed?: true }
+  | { kind: "outage" | "withheld"; words: string }
+  | { kind: "lapsed" | "done" | "note" | "questions" | "subtask" }
   | { kind: "welcome" | "digest" | "sign_in" }
   | { kind: "hint"; forward: boolean; passedOn?: boolean; reassigns?: boolean }
   | { kind: "receipt"; problem?: string }
@@ -32,3 +34,8 @@ export type Occasion =
 export type NoticeKind = Occasion["kind"];
 
 export type Notice = Occasion & { to: Member };
+
+/** A removed member is sent nothing, except the word to stop the work that it had. */
+export function addressee(member: Member, occasion: Occasion): Member {
+  return occasion.kind === "stop" && occasion.removed ? { ...member, removed: false } : member;
+}

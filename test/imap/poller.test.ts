@@ -53,7 +53,7 @@ async function connect(deadline = units.MINUTE) {
 }
 
 async function sweepOnce(connection) {
-  const source = { place: { mailbox: "test", folder: "INBOX" }, origin: "inbox", since: yesterday };
+  const source = { place: { mailbox: "test", folder: "INBOX" }, origin: "inbox", since: yesterday, breaks: new Map() };
   await sweep(connection, await openFolder(connection, "INBOX"), intake, source);
 }
 
@@ -280,13 +280,14 @@ quick.describe("on unusual servers", () => {
     expect(intake.failures).toEqual([]);
   });
 
-  test("a mail that the server withholds is waited for, not skipped", async () => {
+  test("a mail that the server withholds is tried again, not skipped", async () => {
     servers = await startInProcess();
     await pollUntilSwept();
-    intercept("UID FETCH", ({ attributes }) => intake.failures.length === 0 && /BODY/.test(JSON.stringify(attributes)));
+    intercept("UID FETCH", ({ attributes }) => intake.held.length === 0 && /BODY/.test(JSON.stringify(attributes)));
     await servers.append(mail("one"));
     await stored("one");
-    expect(intake.failures).toEqual([expect.stringContaining("UID 1")]);
+    expect([intake.failures, intake.held]).toEqual([[], []]);
+    expect(log.lines.join()).toMatch(/will not hand over a mail.*"uid":1/);
   });
 
   test("a backlog with gaps in its UIDs comes in order, in bounded pages", async () => {

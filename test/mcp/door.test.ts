@@ -16,7 +16,7 @@ test("the tool list is short, and the instructions give the job and the rule on 
     set_task_status: "assignTo,note,reason,status,task",
     get_task: "source,task",
     add_note: "note,task",
-    notebook: "task,text,topic",
+    notebook: "before,task,text,topic",
   });
   for (const { inputSchema } of list.tools) {
     for (const { type } of Object.values(inputSchema.properties)) expect(["string", "boolean"]).toContain(type);

@@ -1,3 +1,4 @@
+import { buffer } from "node:stream/consumers";
 import MimeNode from "nodemailer/lib/mime-node";
 import { expect, test, vi } from "vitest";
 import { compose } from "../../src/smtp/compose.ts";
@@ -26,9 +27,11 @@ test.each([
   ["files that end at and past a line's end", "a\n", files],
 ])("a letter with %s has the bytes that nodemailer's streams give", async (_, text, attached) => {
   const built = vi.spyOn(MimeNode.prototype, "buildHeaders");
-  const raw = await compose({ ...letter, text, files: attached });
+  const composed = compose({ ...letter, text, files: attached });
+  const raw = Buffer.isBuffer(composed) ? composed : await buffer(composed);
   const message = built.mock.contexts[0];
   built.mockRestore();
+  for (const [at, { bytes }] of attached.entries()) message.childNodes[at + 1].setContent(bytes);
   message.newline = "windows";
   expect(raw.toString()).toBe((await message.build()).toString());
 });

@@ -147,7 +147,8 @@ quick.describe("on a server that answers as told", () => {
     ["onMailFrom", "553 5.7.1 Not your address", "server"],
     ["onMailFrom", "451 4.3.0 Try later", "server"],
     ["onMailFrom", "552 5.3.4 Message size exceeds fixed limit", "refused"],
-    ["onRcptTo", "421 4.7.0 Try again later, closing connection", "server"],
+    ["onRcptTo", "421 4.7.0 Try again later, closing connection", "later"],
+    ["onMailFrom", "421 4.7.0 Too many connections", "server"],
     ["onRcptTo", "530 5.7.0 Authentication required", "server"],
     ["onRcptTo", "553 5.7.1 <intray@gateway.test>: Sender address rejected: not owned by user", "server"],
     ["onRcptTo", "554 5.7.1 <grok@agents.test>: Relay access denied", "later"],
@@ -169,7 +170,12 @@ quick.describe("on a server that answers as told", () => {
     const { transport } = await serve({
       [step]: step === "onData" ? afterData(refuse) : (...args) => refuse(args.at(-1)),
     });
-    expect(await transport.send(letter())).toEqual({ failed, words });
+    expect(await transport.send(letter())).toEqual({
+      failed,
+      words,
+      ...(step === "onRcptTo" && failed === "later" && { ofRecipient: true }),
+      ...(words.startsWith("421") && failed === "server" && { cutOff: true }),
+    });
   });
 
   test("a relay's own id is reported", async () => {

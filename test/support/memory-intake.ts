@@ -17,10 +17,18 @@ export function memoryIntake() {
       return { since: intake.since, first };
     },
     position: async ({ folder }) => positions.get(folder) ?? null,
-    async store(arrivals, moved) {
+    held: [],
+    withheld: async () => [...intake.held],
+    async retried(id, outcome) {
+      if (outcome.words) return;
+      intake.held = intake.held.filter((mail) => mail.id !== id);
+      if (outcome.raw) intake.arrivals.push(outcome);
+    },
+    async store(arrivals, moved, withheld = []) {
       await intake.beforeStore(arrivals);
       intake.arrivals.push(...arrivals);
       if (arrivals.length > 0) intake.pages.push(arrivals);
+      intake.held.push(...withheld.map((mail) => ({ ...moved, ...mail, id: mail.uid })));
       if (moved) positions.set(moved.folder, moved);
     },
     swept: (startedAt) => intake.sweeps.push(startedAt),

@@ -5,10 +5,10 @@ import type { Caller } from "../../gateway/caller.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { listMembers } from "../../gateway/members/manage.ts";
 import { discardMail, releaseMail, retryMail, showMail } from "../../gateway/operate/mail.ts";
+import { isSameAddress } from "../../rfc/address.ts";
 import type { Fate, Hold, SendState } from "../../tasks/mail-record.ts";
 import { queuedActions, receivedActions } from "../../tasks/mail-record.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { releaseInput, validate } from "../../tasks/wire/inputs.ts";
 import type { MemberView, QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
 import { choices, Form } from "../ui/controls.ts";
 import { type Draft, type Fields, submitted } from "../ui/form.ts";
@@ -47,15 +47,23 @@ export function mailRoutes(board: Board): void {
     if (isRefused(mail)) return mailPage(c, id, refused(mail));
     return c.redirect(fields.text("deed") === "discard" ? "/mail" : `/mail/${mail.id}`, 303);
   });
+  board.post("/mail/:id/address", async (c) => {
+    const { fields, caller, refused } = await submitted(c);
+    const [id, member] = [c.req.param("id"), fields.text("member")];
+    if (!member) return mailPage(c, id, refused(refuse("invalid", "Choose the member whose address it is.")));
+    if (!fields.text("confirm"))
+      return mailPage(c, id, refused(refuse("invalid", "Tick the box to confirm it. Nothing was changed.")));
+    const mail = await releaseMail(c.var.visit.gateway, caller, id, { member });
+    return isRefused(mail) ? mailPage(c, id, refused(mail)) : c.redirect(`/mail/${mail.id}`, 303);
+  });
 }
 
 async function handle(gateway: Gateway, caller: Caller, id: string, fields: Fields): Promise<Mail | Refused> {
   const deed = fields.text("deed");
   if (deed === "retry") return retryMail(gateway, caller, id);
   if (deed === "discard") return discardMail(gateway, caller, id);
-  if (deed !== "release") return refuse("invalid", "Press one of the buttons.");
-  const input = validate(releaseInput, { member: fields.text("member") || null });
-  return isRefused(input) ? input : releaseMail(gateway, caller, id, input);
+  if (deed === "release") return releaseMail(gateway, caller, id, {});
+  return refuse("invalid", "Press one of the buttons.");
 }
 
 async function mailPage(c: Call, id: string, draft?: Draft): Promise<Response> {
@@ -90,13 +98,27 @@ function decision(visit: Visit, mail: Mail, members: MemberView[], draft: Draft 
       html`<button name="deed" value="${deed}" class="${at === 0 ? "primary" : ""}">${label}</button>`,
   );
   if (buttons.length === 0 && !form.refused) return html``;
-  const from = deeds.release && !("to" in mail) ? mail.from : undefined;
-  const sender = members.find(({ emails }) => from && emails?.includes(from));
-  const whose = [{ value: "", label: "Choose a member" }, ...choices(members.map(({ name }) => name))];
-  const vouching = sender
+  const releases = deeds.release && !("to" in mail);
+  const from = releases ? mail.from : undefined;
+  const sender = members.find(({ emails }) => from && emails?.some((own) => isSameAddress(own, from)));
+  const meaning = sender
     ? html`<p>Releasing applies it as ${sender.name}'s own mail. Anyone can write that address in a From line.</p>`
-    : form.select("member", "Whose address is it?", whose, {
-        hint: `Releasing lets ${from} write as that member from now on`,
-      });
-  return form.around(html`${from && vouching}<div class="actions">${buttons}</div>`, "panel stack");
+    : html`<p>Its sender is not a member. Releasing makes a task of yours, with this one mail as untrusted material.
+        The sender is sent nothing and gains nothing.</p>`;
+  return html`${form.around(html`${releases && meaning}<div class="actions">${buttons}</div>`, "panel stack")}
+    ${from && !sender && addressForm(visit, mail, from, members, draft)}`;
+}
+
+/** Giving an address to a member gives away that member's account, so it is folded away and must be confirmed. */
+function addressForm(visit: Visit, mail: Mail, from: string, members: MemberView[], draft: Draft | undefined): Html {
+  const form = new Form(visit, `/mail/${mail.id}/address`, draft);
+  const whose = [{ value: "", label: "Choose a member" }, ...choices(members.map(({ name }) => name))];
+  const confirmation = [{ value: "yes", label: `I know that ${from} belongs to this member` }];
+  const fields = html`<p>Whoever has ${from} can then write as that member for good, and may be sent its tasks and files.
+      If the member is a person or an owner, they may also be able to sign in here with all of its rights.</p>
+    ${form.select("member", "Whose address is it?", whose)}
+    ${form.checks("confirm", "Confirm", confirmation, [])}
+    <div class="actions"><button>Add the address and apply the mail</button></div>`;
+  return html`<details class="panel" ${form.refused && "open"}><summary>This is a member's own address</summary>
+    ${form.around(fields)}</details>`;
 }

@@ -10,6 +10,7 @@ import { personInSession } from "../../gateway/members/sessions.ts";
 import { sameSecret } from "../../gateway/secrets.ts";
 import type { Changes } from "../../gateway/work/wait.ts";
 import { limits, units } from "../../limits.ts";
+import { whenRoomFor } from "../../rfc/large-work.ts";
 import { type Fields, readFields } from "../ui/form.ts";
 import { barePage, notice } from "../ui/layout.ts";
 import { copyable, type Html } from "../ui/pieces.ts";
@@ -77,16 +78,19 @@ export function signedIn(setup: Setup, changes: Changes): MiddlewareHandler<Env>
     doorman.heard.set(me.id, now);
     c.set("visit", { ...setup, me, caller: { member: me.id, via: "board" }, now, csrf, version });
     if (onlyReads(c)) return next();
-    return sizeLimit.member(c, async () => {
-      const fields = await readFields(c);
-      if (sameSecret(fields.text("csrf"), csrf)) await next();
-      else
-        c.res = await unsentPage(
-          c,
-          "That form is from an earlier sign-in, and must be filled in again.",
-          typedIn(fields),
-        );
-    });
+    const size = Number(c.req.header("Content-Length") ?? (c.req.header("Transfer-Encoding") ? Infinity : 0));
+    return whenRoomFor("receiving", size, () =>
+      sizeLimit.member(c, async () => {
+        const fields = await readFields(c);
+        if (sameSecret(fields.text("csrf"), csrf)) await next();
+        else
+          c.res = await unsentPage(
+            c,
+            "That form is from an earlier sign-in, and must be filled in again.",
+            typedIn(fields),
+          );
+      }),
+    );
   };
 }
 

@@ -64,7 +64,7 @@ export async function upload(c: Call, fields: Fields, caller: Caller): Promise<s
   const ids: string[] = [];
   for (const file of fields.files) {
     const once = caller.once && { ...caller.once, key: `${caller.once.key} file ${ids.length}` };
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    const bytes = file.stream();
     const added = await addFile(c.var.visit.gateway, { ...caller, once }, { name: file.name, type: file.type, bytes });
     if (isRefused(added)) return added;
     ids.push(added.id);

@@ -48,14 +48,17 @@ function address(query: OverviewInput): string {
   return given.length > 0 ? `/?${new URLSearchParams(given)}` : "/";
 }
 
-function troubles({ health, me }: Visit, { stuckMail }: Overview): Html {
+function troubles({ health, me }: Visit, { stuckMail: { members, strangers } }: Overview): Html {
   const lines = [
     health.imap === "failing" && "The mailbox cannot be read, so replies are not arriving.",
     health.smtp === "failing" && "Mail cannot be sent, so cards are waiting.",
     health.login,
-    stuckMail > 0 && `${counted(stuckMail, "mail")} ${stuckMail === 1 ? "needs" : "need"} your decision.`,
+    members > 0 && `${counted(members, "mail")} ${members === 1 ? "needs" : "need"} your decision.`,
+    strangers > 0 && `${counted(strangers, "mail")} from strangers ${strangers === 1 ? "is" : "are"} held.`,
   ].filter(Boolean);
-  const link = isOwner(me) && html`<a href="/mail">Look at the mail</a>`;
+  const link =
+    isOwner(me) &&
+    html`<a href="${members === 0 && strangers > 0 ? "/mail?tray=strangers" : "/mail"}">Look at the mail</a>`;
   return html`${lines.length > 0 && html`<p id="troubles" class="banner">${lines.join(" ")} ${link}</p>`}`;
 }
 

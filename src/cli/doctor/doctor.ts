@@ -5,7 +5,7 @@ import { units } from "../../limits.ts";
 import { readEnvironment } from "../../server/settings/environment.ts";
 import { readSettings, type Settings } from "../../server/settings/settings.ts";
 import { loadTemplates } from "../../server/templates.ts";
-import { oneLine } from "../../tasks/text.ts";
+import { oneLine, printable, printableJson } from "../../tasks/text.ts";
 import { gatewayOn, openStore } from "../open.ts";
 import type { Printing } from "../terminal.ts";
 import { type Check, checks, type Finding, type ShowFinding } from "./finding.ts";
@@ -19,7 +19,7 @@ export async function doctor({ json, wait }: DoctorOptions): Promise<void> {
   const report: ShowFinding = (check, finding) => {
     findings.set(check, finding);
     // A probe can take a minute, so each finding is printed as it comes.
-    if (!json) console.log(asText(check, finding));
+    if (!json) console.log(printable(asText(check, finding)));
   };
 
   const settings = checkSettings(report);
@@ -30,7 +30,7 @@ export async function doctor({ json, wait }: DoctorOptions): Promise<void> {
   const failed = checks.filter((check) => findings.get(check)?.result === "fail");
   if (json) {
     const all = checks.map((check) => ({ check, ...findings.get(check) }));
-    console.log(JSON.stringify({ ok: failed.length === 0, checks: all }));
+    console.log(printableJson(JSON.stringify({ ok: failed.length === 0, checks: all })));
   }
   if (failed.length > 0) throw new Error(`Failed: ${failed.join(", ")}. Apply each fix, and run intray doctor again.`);
 }

@@ -9,11 +9,12 @@ import {
   newMember,
   withOptions,
 } from "../../tasks/rules/membership.ts";
+import { isFree } from "../../tasks/task.ts";
 import type { MemberChangeInput, NewMemberInput } from "../../tasks/wire/inputs.ts";
 import type { MemberView } from "../../tasks/wire/outputs.ts";
 import { type Caller, readAsOwner, writeAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
-import { tell } from "../notify.ts";
+import { queue, tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene, sceneOf } from "../scene.ts";
 import { hashToken, newToken, newWebhookSecret } from "../secrets.ts";
@@ -76,7 +77,9 @@ export async function setOptions(
   const changed = withWebhook(draft, input);
   await tx.members.save(changed);
   const scene = { ...before, roster: await tx.members.roster() };
-  if (!getsMail(member)) await tell(scene, { to: changed, kind: "welcome" }, null);
+  const takenOff = member.emails.filter((address) => !changed.emails.includes(address));
+  if (takenOff.length > 0) await tx.passes.revokeMailedTo(member, takenOff);
+  if (getsMail(changed) && changed.emails[0] !== member.emails[0]) await writeToNewAddress(scene, changed);
   if (member.atOnce !== null) await releaseCards(scene, changed);
   if (isPerson(member) && !isPerson(changed)) {
     await tx.passes.revoke(member);
@@ -86,6 +89,19 @@ export async function setOptions(
     }
   }
   return { ...viewOfMember(changed, scene.roster), webhookSecret: input.webhook ? changed.webhook?.secret : undefined };
+}
+
+/** The cards that went to the old address may never have been seen, so they go again, and their time starts anew. */
+async function writeToNewAddress(scene: Scene, member: Member): Promise<void> {
+  const { tx, now } = scene;
+  await tx.outbox.putOffAll(member.id, now, "");
+  await tell(scene, { to: member, kind: "welcome" }, null);
+  for (const held of await tx.search.heldBy(member)) {
+    if (isFree(held) || held.cardWaits) continue;
+    const task = { ...held, clockAt: null, warned: false };
+    await tx.tasks.save(task);
+    await queue(scene, { to: member, kind: "card" }, task, { unprovoked: true });
+  }
 }
 
 function withWebhook(member: Member, { webhook: url }: MemberChangeInput): Member {

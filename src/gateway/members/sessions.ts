@@ -15,15 +15,15 @@ export function signInWithToken({ store, now }: Gateway, token: string): Promise
     const member = await tx.members.withToken(hashToken(token));
     if (!member) return refuse("unauthorized", "This token belongs to no member. It may have been replaced.");
     if (!isPerson(member)) return refuse("forbidden", "This is an agent's token, and the board is for people.");
-    return openSession(await sceneOf(tx, now(), "board"), member);
+    return openSession(await sceneOf(tx, now(), "board"), member, "");
   });
 }
 
-async function openSession({ tx, now }: Scene, member: Member): Promise<Session> {
+async function openSession({ tx, now }: Scene, member: Member, address: string | null): Promise<Session> {
   // The secret has the shape of a token, because the log removes anything of that shape.
   const secret = newToken();
   const expiresAt = new Date(now.getTime() + limits.sessionLife);
-  await tx.passes.add({ hash: hashToken(secret), kind: "session", member: member.id, expiresAt }, now);
+  await tx.passes.add({ hash: hashToken(secret), kind: "session", member: member.id, expiresAt, address }, now);
   return { secret };
 }
 
@@ -67,11 +67,12 @@ export async function makeSignInLink(
   { tx, now }: Scene,
   member: Member,
   publicUrl: string,
-  life: number = limits.signInLinkLife,
+  how: "mailed" | "printed",
 ): Promise<string> {
   const secret = mailKey(newToken(), member.id, now);
-  const expiresAt = new Date(now.getTime() + life);
-  await tx.passes.add({ hash: hashToken(secret), kind: "link", member: member.id, expiresAt }, now);
+  const expiresAt = new Date(now.getTime() + (how === "mailed" ? limits.signInLinkLife : limits.printedLinkLife));
+  const address = how === "mailed" ? (member.emails[0] ?? null) : "";
+  await tx.passes.add({ hash: hashToken(secret), kind: "link", member: member.id, expiresAt, address }, now);
   return `${publicUrl}/sign-in/${secret}`;
 }
 
@@ -80,7 +81,7 @@ export function ownerSignInLink({ store, now }: Gateway, publicUrl: string): Pro
   return store.transaction(async (tx) => {
     const scene = await sceneOf(tx, now(), "cli");
     const [owner] = scene.roster.owners;
-    return owner && makeSignInLink(scene, owner, publicUrl, limits.printedLinkLife);
+    return owner && makeSignInLink(scene, owner, publicUrl, "printed");
   });
 }
 
@@ -96,8 +97,9 @@ export function signInWithLink({ store, now }: Gateway, secret: string): Promise
   return store.transaction(async (tx) => {
     const member = await tx.passes.holder("link", hashToken(secret), now());
     if (!member || !maySignIn(member)) return spent();
+    const link = await tx.passes.find(hashToken(secret));
     await tx.passes.remove(hashToken(secret));
-    return openSession(await sceneOf(tx, now(), "board"), member);
+    return openSession(await sceneOf(tx, now(), "board"), member, link?.address ?? null);
   });
 }
 

@@ -41,7 +41,7 @@ class Meter {
   use(key: string | number, now: number): number {
     // All windows are equally long, so the map is in the order in which they end.
     for (const [old, { ends }] of this.#windows) {
-      if (ends > now) break;
+      if (ends > now && ends <= now + this.#rate.span) break;
       this.#windows.delete(old);
     }
     const window = this.#windows.get(key) ?? { ends: now + this.#rate.span, used: 0 };

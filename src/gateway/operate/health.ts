@@ -7,6 +7,7 @@ import type { Gateway } from "../gateway.ts";
 
 /** Throws unless the database answers. */
 export async function checkDatabase({ store }: Gateway): Promise<void> {
+  if (store.lockedOut) throw new StoreUnavailable("Another process holds the write lock");
   await store.read((tx) => tx.activity.head());
 }
 

@@ -3,7 +3,7 @@
 import { limits } from "../../limits.ts";
 import { getsMail, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { clean } from "../../tasks/text.ts";
+import { screened } from "../../tasks/text.ts";
 import type { LocalMailInput } from "../../tasks/wire/inputs.ts";
 import { type Caller, readAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
@@ -29,8 +29,8 @@ export async function readLocalMailbox(
     id,
     at,
     task,
-    subject: clean(subject),
-    text: clean(text),
+    subject: screened(subject),
+    text: screened(text),
   }));
   return { members: found.members, member: found.member, mail };
 }

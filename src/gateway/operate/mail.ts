@@ -1,5 +1,6 @@
 // An owner's view of received and outgoing mail, and what can be done with mail that is held, failed or unsent.
 
+import type { MailSelection, SendState } from "../../tasks/mail-record.ts";
 import {
   parseMailId,
   type Queued,
@@ -12,13 +13,7 @@ import {
 import { GATEWAY_NAME, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { cursorAt, readCursor, writeCursor } from "../../tasks/wire/cursor.ts";
-import {
-  type MailQueryInput,
-  memberChangeInput,
-  type OutboxQueryInput,
-  type ReleaseInput,
-  validate,
-} from "../../tasks/wire/inputs.ts";
+import { type MailQueryInput, memberChangeInput, type ReleaseInput, validate } from "../../tasks/wire/inputs.ts";
 import type { MailPage, QueuedView, ReceivedView } from "../../tasks/wire/outputs.ts";
 import { type Caller, readAsOwner, writeAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
@@ -35,7 +30,11 @@ export function listMail(gateway: Gateway, caller: Caller, query: MailQueryInput
     const head = await tx.inbox.head();
     const cursor = readCursor(query.since, head);
     if (isRefused(cursor)) return cursor;
-    const found = await tx.inbox.settled(query.fate, cursor.after, query.limit + 1);
+    const found = await tx.inbox.settled(
+      { fates: query.fate ? [query.fate] : [], from: query.from },
+      cursor.after,
+      query.limit + 1,
+    );
     const mail = found.slice(0, query.limit).map(viewOfReceived);
     const last = found.length > query.limit ? found[query.limit - 1]?.seq : null;
     return last
@@ -44,26 +43,39 @@ export function listMail(gateway: Gateway, caller: Caller, query: MailQueryInput
   });
 }
 
+/** `before` is the number of an id. `more` says that there is older mail. */
+type Paging = { before?: number; limit: number };
+export type Recent<View> = { mail: View[]; more?: true };
+
 /** The newest received mail, with any that has no fate yet, oldest first. */
 export function recentMail(
   gateway: Gateway,
   caller: Caller,
-  { fate, limit }: MailQueryInput,
-): Promise<{ mail: ReceivedView[] } | Refused> {
-  return readAsOwner(gateway, caller, async ({ tx }) => ({
-    mail: (await tx.inbox.newest(fate, limit)).reverse().map(viewOfReceived),
-  }));
+  { before, limit, ...selection }: MailSelection & Paging,
+): Promise<Recent<ReceivedView> | Refused> {
+  return readAsOwner(gateway, caller, async ({ tx }) =>
+    pageOf(await tx.inbox.newest(selection, before, limit + 1), limit, viewOfReceived),
+  );
 }
 
-/** The newest outgoing mail, oldest first. */
+/** The newest outgoing mail in these states, or in any, oldest first. */
 export function recentQueued(
   gateway: Gateway,
   caller: Caller,
-  { state, limit }: OutboxQueryInput,
-): Promise<{ mail: QueuedView[] } | Refused> {
-  return readAsOwner(gateway, caller, async ({ tx, roster }) => {
-    return { mail: (await tx.outbox.newest(state, limit)).reverse().map((mail) => viewOfQueued(mail, roster)) };
-  });
+  { states, before, limit }: { states: SendState[] } & Paging,
+): Promise<Recent<QueuedView> | Refused> {
+  return readAsOwner(gateway, caller, async ({ tx, roster }) =>
+    pageOf(await tx.outbox.newest(states, before, limit + 1), limit, (mail) => viewOfQueued(mail, roster)),
+  );
+}
+
+function pageOf<Mail, View>(found: Mail[], limit: number, view: (mail: Mail) => View): Recent<View> {
+  return { mail: found.slice(0, limit).reverse().map(view), more: found.length > limit || undefined };
+}
+
+/** How many strangers' mails wait for an owner. */
+export function countStrangers(gateway: Gateway, caller: Caller): Promise<number | Refused> {
+  return readAsOwner(gateway, caller, async ({ tx }) => (await tx.overview.stuckMail()).strangers);
 }
 
 export async function showMail(
@@ -77,7 +89,9 @@ export async function showMail(
   });
   if (isRefused(found) || !("blob" in found)) return found;
   if (found.blob === null) {
-    return viewOfReceived(found.discarded ? found : { ...found, why: `${found.why} This mail ${PRUNED}`.trim() });
+    return viewOfReceived(
+      found.discarded || found.withheld ? found : { ...found, why: `${found.why} This mail ${PRUNED}`.trim() },
+    );
   }
   return { ...viewOfReceived(found), text: (await sourceFor(gateway, found, null)) || undefined };
 }
@@ -93,14 +107,22 @@ async function findMail({ tx }: Scene, id: string): Promise<Received | Queued | 
 type Handled = Promise<ReceivedView | QueuedView | Refused>;
 type Step<Mail> = (scene: Scene, mail: Mail, by: Member | null) => Promise<Refused | null>;
 
-/** Vouches for a held mail, which is then applied as its sender's. */
+/**
+ * Vouches for a held mail. A member's is then applied as that member's. A stranger's only becomes material on a new task
+ * of the owner's, unless `input.member` first makes its address that member's.
+ */
 export function releaseMail(gateway: Gateway, caller: Caller, id: string, input: ReleaseInput): Handled {
   const release: Step<Received> = async (scene, mail, by) => {
-    const refused =
-      checkFate(mail, receivedActions.release) ?? checkStored(mail) ?? (await knowSender(scene, mail, input, by));
+    const refused = checkFate(mail, receivedActions.release) ?? checkStored(mail);
     if (refused) return refused;
+    const isStrangers = !input.member && !scene.roster.byEmail(mail.from);
+    const owner = by ?? scene.roster.owners[0];
+    if (isStrangers && !owner)
+      return refuse("invalid", "It would become a task of an owner, and there is none. Add an owner first.");
+    const unknown = input.member ? await addAddress(scene, mail, input.member, by) : null;
+    if (unknown) return unknown;
     if (mail.member !== null) await liftFromSender(scene, mail.member);
-    await scene.tx.inbox.requeue(mail.id, by?.name ?? GATEWAY_NAME);
+    await scene.tx.inbox.requeue(mail.id, by?.name ?? GATEWAY_NAME, isStrangers ? owner?.id : null);
     return null;
   };
   return handle(gateway, caller, id, release, sendAgain);
@@ -111,7 +133,7 @@ export function discardMail(gateway: Gateway, caller: Caller, id: string): Handl
     const refused = checkFate(mail, receivedActions.discard);
     if (refused) return refused;
     if (mail.member !== null) await liftFromSender(scene, mail.member);
-    if (mail.blob) await scene.tx.blobs.loosen(mail.blob, scene.now);
+    if (mail.blob) await scene.tx.blobs.drop(mail.blob);
     await scene.tx.inbox.dropBlob(mail.id);
     await scene.tx.inbox.settle(mail.id, { fate: "refused", discarded: true, why: discardedBy(by) });
     return null;
@@ -150,7 +172,7 @@ async function sendAgain(scene: Scene, mail: Queued): Promise<Refused | null> {
   const refused = checkState(mail, queuedActions.retry);
   if (refused) return refused;
   // A queued mail with no failed try is being sent or is next in line, so there is nothing to retry.
-  if (mail.state === "queued" && mail.tries === 0) return null;
+  if (mail.state === "queued" && mail.tries === 0 && !mail.why) return null;
   if (mail.state === "waiting" && mail.heldBy === "brake" && mail.task !== null) await liftFromTask(scene, mail.task);
   await scene.tx.outbox.update(mail.id, {
     state: "queued",
@@ -161,21 +183,9 @@ async function sendAgain(scene: Scene, mail: Queued): Promise<Refused | null> {
   return null;
 }
 
-/** A mail is applied as a member's, so a stranger's address must be given to a member first. */
-async function knowSender(
-  scene: Scene,
-  mail: Received,
-  input: ReleaseInput,
-  by: Member | null,
-): Promise<Refused | null> {
+async function addAddress(scene: Scene, mail: Received, name: string, by: Member | null): Promise<Refused | null> {
   if (!mail.from) return refuse("invalid", `${receivedId(mail.id)} has no single From address, so it is nobody's.`);
-  if (!input.member) {
-    if (scene.roster.byEmail(mail.from)) return null;
-    return refuse("invalid", `${mail.from} is no member's address. Name the member to add it to.`, {
-      members: scene.roster.names,
-    });
-  }
-  const member = scene.roster.named(input.member, by);
+  const member = scene.roster.named(name, by);
   if (isRefused(member)) return member;
   const options = validate(memberChangeInput, { emails: [...member.emails, mail.from] });
   const changed = isRefused(options) ? options : await setOptions(scene, by, member, options);
@@ -199,6 +209,8 @@ function checkState({ id, state }: Queued, allowed: Queued["state"][]): Refused 
   return refuse("invalid", `${queuedId(id)} is ${state}. This is for mail that is ${allowed.join(" or ")}.`);
 }
 
-function checkStored({ id, blob }: Received): Refused | null {
+function checkStored({ id, blob, withheld }: Received): Refused | null {
+  if (withheld)
+    return refuse("invalid", `The mailbox has yet to hand over ${receivedId(id)}. Intray keeps trying by itself.`);
   return blob ? null : refuse("invalid", `${receivedId(id)} ${PRUNED}`);
 }

@@ -20,7 +20,7 @@ const BATCH = 100;
 export async function tidy({ store, now }: Gateway, keepMail: number | null = null): Promise<void> {
   const ago = (span: number): Date => new Date(now().getTime() - span);
   const drop = async (tx: Tx, { id, blob }: { id: number; blob: string | null }): Promise<void> => {
-    if (blob) await tx.blobs.loosen(blob, ago(LOOSE_FOR));
+    if (blob) await tx.blobs.drop(blob);
     await tx.inbox.dropBlob(id);
   };
   const dropOld = async (tx: Tx, before: Date, afterId: number): Promise<number | undefined> => {
@@ -36,6 +36,7 @@ export async function tidy({ store, now }: Gateway, keepMail: number | null = nu
     next = await store.transaction((tx) => dropOld(tx, ago(keepMail), afterId));
   }
   await store.transaction(async (tx) => {
+    await tx.upkeep.rewind(now());
     await tx.idempotency.forget(ago(limits.idempotencyLife));
     const stored = await tx.inbox.prunable();
     let excess = stored.reduce((total, { bytes }) => total + bytes, 0) - limits.unappliedMailBytes;

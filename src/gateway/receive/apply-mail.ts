@@ -1,14 +1,13 @@
 // Takes stored mail from the inbox in batches, has each mail read and judged, and deals with mail that fails.
 
 import { limits } from "../../limits.ts";
-import { readBlob } from "../../store/blobs.ts";
 import type { Pending, Settlement } from "../../store/queries/inbox.ts";
 import { StoreUnavailable } from "../../store/store.ts";
 import type { Tx } from "../../store/tx.ts";
 import { receivedId } from "../../tasks/mail-record.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import { taskId } from "../../tasks/task-id.ts";
-import { clean, cut, oneLine } from "../../tasks/text.ts";
+import { cut, oneLine, screened } from "../../tasks/text.ts";
 import { everyOne, type Gateway, type Mailbox } from "../gateway.ts";
 import { sceneOf } from "../scene.ts";
 import { judge } from "./judge.ts";
@@ -102,8 +101,9 @@ export class MailApplier {
       mails
         .filter(({ tries }) => tries <= limits.readTries)
         .map(async (mail) => {
-          const raw = await readBlob(store, mail.blob, beginnings.get(mail.blob));
-          return prepare(this.#gateway, this.#mailbox, roster, mail, raw);
+          const start = beginnings.get(mail.blob);
+          if (!start) throw new Error(`The blob ${mail.blob} is missing`);
+          return prepare(this.#gateway, this.#mailbox, roster, mail, start);
         }),
     );
     // `#apply` awaits this later and handles its failure. Until then it must not count as an unhandled rejection.
@@ -143,7 +143,7 @@ export class MailApplier {
     const mail = batch.map(({ id }) => receivedId(id));
     this.#gateway.log.error({ mail, err: error }, "A mail could not be applied");
     if (!first || first.tries < limits.readTries) return;
-    const words = cut(oneLine(clean(error instanceof Error ? error.message : String(error))), limits.titleLength);
+    const words = cut(oneLine(screened(error instanceof Error ? error.message : String(error))), limits.titleLength);
     await this.#fail(first, `It could not be read: ${words}`);
   }
 

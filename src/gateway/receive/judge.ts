@@ -4,15 +4,18 @@
 import { limits, units } from "../../limits.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import type { Settlement } from "../../store/queries/inbox.ts";
+import { withoutKeys } from "../../tasks/keys.ts";
 import { type Queued, queuedId, receivedId } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { refuse } from "../../tasks/refusal.ts";
 import { clean, cut, oneLine } from "../../tasks/text.ts";
 import type { Mailbox } from "../gateway.ts";
+import { withoutIssuedKeys } from "../issued-keys.ts";
 import { heldByRestore } from "../operate/restore.ts";
 import type { Scene } from "../scene.ts";
 import { giveUp } from "../send/outcome.ts";
 import { answerRefusal, type Effect } from "./effect.ts";
+import { letIn } from "./let-in.ts";
 import { obey } from "./obey.ts";
 import type { Prepared } from "./prepare.ts";
 import { hold, prove, spendNotice } from "./proof.ts";
@@ -25,41 +28,70 @@ const DNS_RETRY = 15 * units.SECOND;
 type Judgement = (Effect & { proven?: true }) | { later: Date; why: string } | "dropped";
 
 /** Judges the mail and stores its fate. Null if it was put off or dropped, and so has none. */
-export async function judge(scene: Scene, mailbox: Mailbox, prepared: Prepared): Promise<Settlement | null> {
+export async function judge(scene: Scene, mailbox: Mailbox, given: Prepared): Promise<Settlement | null> {
   const { tx, roster, now } = scene;
+  const prepared = await withWordsMasked(scene, given);
   const { mail, reading } = prepared;
   const sender = roster.byEmail(reading.from);
-  const seen = { from: reading.from && short(reading.from), subject: short(reading.subject) };
-  const verdict = await check({ ...scene, mail: { id: mail.id, answerTo: null } }, mailbox, prepared, sender);
-  if (verdict === "dropped") {
-    await tx.blobs.loosen(mail.blob, now);
+  const seen = { from: reading.from && short(withoutKeys(reading.from)), subject: short(reading.subject) };
+  const current = { id: mail.id, writtenAt: believableDate(prepared), answerTo: null };
+  const judgement = await check({ ...scene, mail: current }, mailbox, prepared, sender);
+  await tx.blobs.dropUnkept(prepared.files.map(({ id }) => id));
+  if (judgement === "dropped") {
+    await tx.blobs.drop(mail.blob);
     await tx.inbox.remove(mail.id);
     return null;
   }
-  if ("later" in verdict) {
+  if ("later" in judgement) {
     await tx.inbox.defer(mail.id, {
       ...seen,
-      why: verdict.why,
-      retryAt: verdict.later,
+      why: judgement.why,
+      retryAt: judgement.later,
       deferredAt: mail.deferredAt ?? now,
     });
     return null;
   }
-  const { proven, why, ...effect } = verdict;
+  const { proven, why, ...effect } = judgement;
   const identity = proven && {
     fingerprint: reading.fingerprint,
-    messageId: reading.messageId?.slice(0, limits.headerLength),
+    // PostgreSQL cannot index a value of more than about 2,700 bytes.
+    messageId: Buffer.byteLength(reading.messageId ?? "") <= limits.headerLength ? reading.messageId : null,
   };
   const settlement = {
     why: cut(clean(why), limits.materialLength),
     date: reading.date,
-    member: sender?.id,
+    member: mail.letInBy === null ? sender?.id : null,
     ...effect,
     ...seen,
     ...identity,
   };
   await tx.inbox.settle(mail.id, settlement);
   return settlement;
+}
+
+/** The mail with the keys that we issued masked in all that may be stored. Its `keys` still prove it. */
+async function withWordsMasked({ tx }: Scene, prepared: Prepared): Promise<Prepared> {
+  const { subject, title, text, commands, json, forwarded, files, delivery } = prepared.reading;
+  const words = {
+    subject,
+    title,
+    text,
+    json,
+    forwarded,
+    files,
+    delivery,
+    commands: commands.map(({ key: _, ...rest }) => rest),
+  };
+  const masked = await withoutIssuedKeys(tx, words);
+  if (masked === words) return prepared;
+  const keyed = masked.commands.map((command, at) => ({ ...commands[at], ...command }));
+  return { ...prepared, reading: { ...prepared.reading, ...masked, commands: keyed } };
+}
+
+/** When the mail was written, which "tomorrow" in it counts from. A Date that cannot be true gives way to its arrival. */
+function believableDate({ reading: { date }, mail: { arrivedAt } }: Prepared): Date {
+  const age = date ? arrivedAt.getTime() - date.getTime() : -1;
+  return date && age >= 0 && age < 365 * units.DAY ? date : arrivedAt;
 }
 
 function short(text: string): string {
@@ -79,13 +111,14 @@ async function check(
   // Providers do file real bounces as junk, so a bounce that quotes our mail is handled before junk is dropped.
   const bounce = reading.kind === "bounce" && !fromGateway && !overLimit ? await noteBounce(scene, reading) : null;
   if (bounce) return bounce;
-  if (junk && !sender) return "dropped";
+  if (junk && !sender && mail.letInBy === null) return "dropped";
   if (overLimit) {
     if (sender && canSpeak && !junk) await tellOverLimit(scene, prepared, sender, overLimit);
     return { fate: "failed", why: overLimit };
   }
   if (fromGateway) return { fate: "automatic", why: "It has an X-Intray-Task header, so a gateway sent it." };
   if (!canSpeak) return { fate: "automatic", why: describeNotice(prepared) };
+  if (mail.letInBy !== null) return letIn(scene, prepared, mail.letInBy);
   if (!reading.from) return { fate: "held", why: "It does not have exactly one From address." };
   if (!sender) return { fate: "held", why: "Its sender is not a member." };
   return checkMember(scene, mailbox, prepared, sender);
@@ -117,7 +150,11 @@ async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, s
   if (proof.spends) await spendNotice(scene, proof.spends, mail.id);
 
   const answerTo = { messageId: reading.messageId, subject: short(reading.subject) };
-  const effect = await obey({ ...scene, mail: { id: mail.id, answerTo } }, mailbox, message);
+  const effect = await obey(
+    { ...scene, mail: { id: mail.id, writtenAt: believableDate(prepared), answerTo } },
+    mailbox,
+    message,
+  );
   return { proven: true, ...effect };
 }
 

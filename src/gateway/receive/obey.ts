@@ -46,8 +46,17 @@ export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Pr
 
 async function braked(scene: Scene, { prepared, sender, orders }: Message, isNew: boolean): Promise<boolean> {
   if (prepared.mail.vouchedBy) return false;
-  const makesTasks = isNew || orders.some(({ name }) => name === "subtask");
-  return (makesTasks && (await brakesTasks(scene, sender))) || (orders.some(isQuery) && brakesQueries(scene, sender));
+  const tasks = isNew ? 1 : orders.filter(({ name }) => name === "subtask").length;
+  const queries = distinctQueries(orders).length;
+  return (
+    (tasks > 0 && (await brakesTasks(scene, sender, tasks))) || (queries > 0 && brakesQueries(scene, sender, queries))
+  );
+}
+
+function distinctQueries(orders: Order[]): Order[] {
+  return [
+    ...new Map(orders.filter(isQuery).map((order) => [`${order.name} ${order.task} ${order.topic}`, order])).values(),
+  ];
 }
 
 async function followOrders(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
@@ -60,8 +69,7 @@ async function followOrders(scene: Scene, mailbox: Mailbox, message: Message): P
     const given = commands.filter(({ task }) => task === id);
     effects.push(await onTask(scene, message, id, (task) => giveCommands(scene, mailbox, message, task, given)));
   }
-  const queries = new Map(others.filter(isQuery).map((order) => [`${order.name} ${order.task} ${order.topic}`, order]));
-  for (const order of queries.values()) effects.push(await followOrder(scene, message, order));
+  for (const order of distinctQueries(others)) effects.push(await followOrder(scene, message, order));
   for (const { task } of others) await noteCommand(scene, message, task);
   return combined([...effects, ...(await keepLeftovers(scene, message))]);
 }

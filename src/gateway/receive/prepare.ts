@@ -2,12 +2,15 @@
 
 import { limits, units } from "../../limits.ts";
 import { providerResult } from "../../mail/read/provider-result.ts";
-import type { Reading } from "../../mail/read/reading.ts";
+import type { Attachment, OverLimit, Reading } from "../../mail/read/reading.ts";
+import { WHOLE_NOTE } from "../../mail/read/reading.ts";
 import { headerBlock } from "../../rfc/header-block.ts";
+import { whenRoomFor } from "../../rfc/large-work.ts";
+import { readBlob } from "../../store/blobs.ts";
 import type { Pending } from "../../store/queries/inbox.ts";
 import type { Roster } from "../../tasks/roster.ts";
 import type { FileRef } from "../../tasks/task.ts";
-import { type Upload, writeFiles } from "../files.ts";
+import { writeFiles } from "../files.ts";
 import type { Gateway, Mailbox } from "../gateway.ts";
 import type { Signature } from "../ports.ts";
 
@@ -27,47 +30,67 @@ export function writtenAt({ reading, mail }: Prepared): number {
   return (reading.date ?? mail.arrivedAt).getTime();
 }
 
-const WHOLE_NOTE = "whole-note.txt";
-
+/** `start` is the mail's first chunk, which for most mail is all of it. */
 export async function prepare(
   gateway: Gateway,
   mailbox: Mailbox,
   roster: Roster,
   mail: Pending,
-  raw: Uint8Array,
+  start: Buffer,
 ): Promise<Prepared> {
-  const tooBig = { overLimit: `A mail may be at most ${limits.mailBytes / units.MB} MB.` };
-  const whole = mail.size > limits.mailBytes ? tooBig : await gateway.reader.read(raw);
-  const reading = "overLimit" in whole ? await gateway.reader.read(headerBlock(raw)) : whole;
-  if ("overLimit" in reading) throw new Error(reading.overLimit);
+  const { store, reader } = gateway;
+  const isWanted = ({ from }: Reading): boolean => mail.letInBy !== null || roster.byEmail(from) !== undefined;
+  const bytes = async (): Promise<Buffer> =>
+    mail.storedBytes > start.length ? readBlob(store, mail.blob, mail.storedBytes) : start;
+  const readHeaders = async (): Promise<Reading> => {
+    const reading = await reader.read(headerBlock(start));
+    if ("overLimit" in reading) throw new Error(reading.overLimit);
+    return reading;
+  };
 
-  const { from, headers, kind } = reading;
-  const providerSays = from && mailbox.authservId ? providerResult(headers, mailbox.authservId, from) : "none";
-  const unsigned: Signature = { result: "fail", why: "none was found" };
-  const known = { mail, reading, dmarcFailed: providerSays === "dmarc_fail", signature: unsigned, files: [] };
-  if ("overLimit" in whole) return { ...known, overLimit: whole.overLimit };
-  // A stranger's mail is not obeyed, so it is not worth a DNS query or a second copy of its files.
-  if (!from || !roster.byEmail(from) || (kind !== "message" && kind !== "auto_reply")) return known;
+  async function finish(read: Reading | OverLimit): Promise<Prepared> {
+    const reading = "overLimit" in read ? await readHeaders() : read;
+    const { from, headers, kind } = reading;
+    const providerSays = from && mailbox.authservId ? providerResult(headers, mailbox.authservId, from) : "none";
+    const unsigned: Signature = { result: "fail", why: "none was found" };
+    const known = {
+      mail,
+      reading: withoutBytes(reading),
+      dmarcFailed: providerSays === "dmarc_fail",
+      signature: unsigned,
+      files: [],
+    };
+    if ("overLimit" in read) return { ...known, overLimit: read.overLimit };
+    // A stranger's mail is not obeyed, so it is not worth a DNS query or a second copy of its files.
+    if (!isWanted(reading) || (kind !== "message" && kind !== "auto_reply")) return known;
 
-  const checkDkim = providerSays !== "pass" && !mail.vouchedBy && headers.some(({ name }) => name === "dkim-signature");
-  const signature: Signature = checkDkim
-    ? await gateway.reader.verify(raw, from)
-    : providerSays === "pass"
-      ? { result: "pass" }
-      : unsigned;
-  const files = await writeFiles(gateway, [...reading.files, ...wordsIn(reading).flatMap(overflow)]);
-  return { ...known, reading: { ...reading, files: reading.files.map(withoutBytes) }, signature, files };
+    const files = await writeFiles(gateway, [...reading.files, ...overflow(reading)]);
+    if (providerSays === "pass") return { ...known, files, signature: { result: "pass" } };
+    const checkDkim = from && !mail.vouchedBy && headers.some(({ name }) => name === "dkim-signature");
+    return { ...known, files, signature: checkDkim ? await reader.verify(await bytes(), from) : unsigned };
+  }
+
+  if (mail.size > limits.mailBytes)
+    return finish({ overLimit: `A mail may be at most ${limits.mailBytes / units.MB} MB.` });
+  // The headers say who sent a large mail, so a stranger cannot make us read megabytes.
+  if (mail.storedBytes > limits.strangerBytes && !isWanted(await readHeaders())) {
+    return finish(await reader.read(start.subarray(0, limits.strangerBytes)));
+  }
+  return whenRoomFor("reading", mail.storedBytes, async () => finish(await reader.read(await bytes())));
 }
 
-function wordsIn({ text, json }: Reading): string[] {
-  return [text, ...json.map((part) => (part as { note?: unknown }).note)].filter((words) => typeof words === "string");
+/** A note that is too long is cut, with the whole kept as a file. The reader has made that file of a very long body. */
+function overflow({ text, json, files }: Reading): Attachment[] {
+  const notes = json.map((part) => (part as { note?: unknown }).note);
+  return [
+    ...(files.some(({ name }) => name === WHOLE_NOTE) && text.length > limits.bodyBytes / 4 ? [] : [text]),
+    ...notes,
+  ]
+    .filter((words) => typeof words === "string" && words.length > limits.noteLength)
+    .map((words) => ({ name: WHOLE_NOTE, type: "text/plain", bytes: Buffer.from(`${words}`) }));
 }
 
-/** A note that is too long is cut, with the whole kept as a file. */
-function overflow(text: string): Upload[] {
-  return text.length > limits.noteLength ? [{ name: WHOLE_NOTE, type: "text/plain", bytes: Buffer.from(text) }] : [];
-}
-
-function withoutBytes(file: Reading["files"][number]): Reading["files"][number] {
-  return { ...file, bytes: new Uint8Array() };
+function withoutBytes(reading: Reading): Reading {
+  if (reading.files.length === 0) return reading;
+  return { ...reading, files: reading.files.map((file) => ({ ...file, bytes: new Uint8Array() })) };
 }

@@ -33,7 +33,10 @@ export async function quotedMails({ tx }: Scene, reading: Reading): Promise<Queu
 export async function findThread(scene: Scene, reading: Reading, sender: Member): Promise<Thread> {
   const quoted = await quotedMails(scene, reading);
   const known = quoted.filter(({ member }) => member === sender.id);
-  const keyed = known.filter(({ key }) => reading.keys.includes(key));
+  // Whoever reads an address that was taken off the member still has the keys that went there.
+  const keyed = known.filter(
+    ({ key, copy }) => reading.keys.includes(key) && (!copy || sender.emails.includes(copy.to)),
+  );
   const ours = [...keyed, ...known, ...quoted].find((mail) => mail.task !== null)?.task;
   // A forward that names a member is a new task, even if an earlier forward from the same thread made one already.
   const handsOver = reading.forwarded && readAddressee(reading.text.slice(0, limits.noteLength), scene.roster.names);

@@ -4,7 +4,7 @@ import { limits, units } from "../../limits.ts";
 import type { Letter } from "../../mail/write/letter.ts";
 import type { Sheet, SheetLine } from "../../mail/write/sheet.ts";
 import { writeLetter } from "../../mail/write/write-letter.ts";
-import { readBlob } from "../../store/blobs.ts";
+import { streamBlob } from "../../store/blobs.ts";
 import { moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import { gaps } from "../../tasks/brief.ts";
 import { labelFor } from "../../tasks/labelled/brief-labels.ts";
@@ -36,7 +36,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
   const members = roster.connected.map(({ name, role }) => ({ name, role }));
   const sheet: Sheet = { mail, to, members, thread: await tx.outbox.thread(mail), offers: [], attached: [], links: [] };
   if (mail.occasion.kind === "sign_in") {
-    sheet.links.push({ name: "Sign in to the board", url: await makeSignInLink(scene, to, post.publicUrl) });
+    sheet.links.push({ name: "Sign in to the board", url: await makeSignInLink(scene, to, post.publicUrl, "mailed") });
   }
   const task = await tx.tasks.find(mail.task);
   if (!task) return { sheet: { ...sheet, ...(await aboutNoTask(scene, mail, to)) }, attach: [] };
@@ -114,7 +114,7 @@ async function besideCard(scene: Scene, task: Task, ancestors: Task[], to: Membe
   const authors = to.takesWorkFrom
     ? roster.connected.filter((member) => takesWorkFrom(to, member)).map(({ id }) => id)
     : undefined;
-  const entries = task.topic ? await tx.notebook.newest(task.topic, limits.entriesOnCard, authors) : [];
+  const entries = task.topic ? await tx.notebook.newest(task.topic, limits.entriesOnCard, { authors }) : [];
   return {
     entries: entries.map(viewOfEntry),
     approvals: related.filter(awaitsApproval).map(({ id, request }) => ({ task: taskId(id), request: request ?? "" })),
@@ -154,7 +154,8 @@ function answersToQuestions(task: Task, activity: StoredActivity[], to: Member):
 
 async function aboutNoTask({ tx, now }: Scene, { occasion }: Queued, to: Member): Promise<Partial<Sheet>> {
   if (occasion.kind === "recall") {
-    return { entries: (await tx.notebook.newest(occasion.topic, limits.pageSize)).map(viewOfEntry) };
+    const entries = await tx.notebook.newest(occasion.topic, limits.pageSize + 1);
+    return { entries: entries.slice(0, limits.pageSize).map(viewOfEntry), more: entries.length > limits.pageSize };
   }
   if (occasion.kind !== "list" && occasion.kind !== "digest") return {};
   const found =
@@ -213,8 +214,7 @@ async function packFiles(
 }
 
 export async function letterOf(gateway: Gateway, post: Post, { sheet, attach, source }: Gathered): Promise<Letter> {
-  const files: Letter["files"] = [];
-  for (const { id, name, type } of attach) files.push({ name, type, bytes: await readBlob(gateway.store, id) });
+  const files = attach.map(({ id, name, type }) => ({ name, type, bytes: streamBlob(gateway.store, id) }));
   const text = source && (await sourceFor(gateway, source, sheet.to));
   return { ...writeLetter({ ...sheet, source: text }, post, gateway.now()), files };
 }

@@ -4,12 +4,12 @@ import { limits } from "../../limits.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import { lapse } from "../../tasks/rules/timers.ts";
 import { isCurrentCard } from "../../tasks/rules/who-is-told.ts";
-import { clean, cut, oneLine } from "../../tasks/text.ts";
+import { cut, oneLine, screened } from "../../tasks/text.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
 
 export function storedWords(words: string): string {
-  return cut(oneLine(clean(words)), limits.headerLength);
+  return cut(oneLine(screened(words)), limits.headerLength);
 }
 
 /** Starts the holder's time if this mail is its current card. Call it once the mail is sent, or will never be. */
@@ -24,6 +24,8 @@ export async function giveUp(scene: Scene, mail: Queued, state: "failed" | "boun
   await scene.tx.outbox.update(mail.id, { state, why: words });
   const task = await scene.tx.tasks.find(mail.task);
   if (!task || !isCurrentCard(mail, task)) return;
+  // The holder's address has been corrected since, and the card has gone to the new one.
+  if (mail.copy && mail.copy.to !== task.assignedTo.emails[0]) return;
   const cause = { event: "undelivered", facts: { member: task.assignedTo.name }, note: words } as const;
   await record(scene, lapse(task, cause, await contextOf(scene, task)));
 }

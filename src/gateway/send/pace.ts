@@ -12,7 +12,16 @@ type Sends = Map<number, number>;
 
 /** How many mails may go now. */
 export async function room(tx: Tx, rate: Rate | undefined, now: Date): Promise<number> {
-  return rate ? rate.count - total(await recent(tx, rate, now)) : Infinity;
+  if (!rate) return Infinity;
+  // Sends that are dated in the future were counted by a clock that has since been put back. They happened, so they count
+  // from now. Left as they are, they would stop all mail until that future has come.
+  const slot = rate.span / SLOTS;
+  for (const [end, mails] of await recent(tx, rate, now)) {
+    if (end <= now.getTime() + 2 * slot) continue;
+    await addToSlot(tx, rate, now, end, -mails);
+    await countSends(tx, rate, now, mails);
+  }
+  return rate.count - total(await recent(tx, rate, now));
 }
 
 /** `due`, or the first time after it at which a mail may go. */
@@ -32,9 +41,12 @@ export async function whenRoom(tx: Tx, rate: Rate | undefined, now: Date, due: D
 /** A negative number takes back mails that were counted for that same time. */
 export async function countSends(tx: Tx, rate: Rate | undefined, at: Date, mails: number): Promise<void> {
   if (!rate || mails === 0) return;
-  const sends = await recent(tx, rate, at);
   const slot = rate.span / SLOTS;
-  const end = Math.ceil(at.getTime() / slot) * slot;
+  await addToSlot(tx, rate, at, Math.ceil(at.getTime() / slot) * slot, mails);
+}
+
+async function addToSlot(tx: Tx, rate: Rate, now: Date, end: number, mails: number): Promise<void> {
+  const sends = await recent(tx, rate, now);
   sends.set(end, (sends.get(end) ?? 0) + mails);
   await tx.facts.set(FACT, JSON.stringify([...sends].filter(([, count]) => count > 0)));
 }

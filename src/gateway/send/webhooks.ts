@@ -2,6 +2,7 @@
 
 import { backoff, units } from "../../limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
+import { addressee } from "../../tasks/notice.ts";
 import { stillTrue } from "../../tasks/rules/who-is-told.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import type { Gateway } from "../gateway.ts";
@@ -91,7 +92,7 @@ export class WebhookSender {
 
 /** The call, or why there is none. It only wakes the member, who then reads the task with its own token. */
 async function callFor({ tx, roster, now }: Scene, queued: Queued): Promise<WebhookCall | string> {
-  const member = roster.byId(queued.member);
+  const member = addressee(roster.byId(queued.member), queued.occasion);
   if (member.removed || !member.webhook) return `${member.name} has no webhook any more.`;
   const task = await tx.tasks.find(queued.task);
   if (task && !stillTrue(queued, task, member)) return "A newer change made it untrue.";

@@ -11,6 +11,7 @@ import type { TaskView } from "../../tasks/wire/outputs.ts";
 import { type Caller, writeAsMember } from "../caller.ts";
 import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
+import { withoutIssuedKeys } from "../issued-keys.ts";
 import { record } from "../record.ts";
 import { contextOf, findTask, type Scene } from "../scene.ts";
 import { inFull } from "./show.ts";
@@ -18,7 +19,9 @@ import { inFull } from "./show.ts";
 export function addTask(gateway: Gateway, caller: Caller, input: NewTaskInput): Promise<TaskView | Refused> {
   return writeAsMember(gateway, caller, async (scene, asker) => {
     const files = await findFiles(scene, input.files);
-    const task = isRefused(files) ? files : await makeTask(scene, asker, input, files);
+    const task = isRefused(files)
+      ? files
+      : await makeTask(scene, asker, await withoutIssuedKeys(scene.tx, input), files);
     if (isRefused(task)) return task;
     const advice = gaps(task.brief);
     return { ...(await inFull(scene, task)), gaps: advice.length > 0 ? advice : undefined };
@@ -32,7 +35,7 @@ export async function makeTask(
   files: FileRef[],
 ): Promise<Task | Refused> {
   const { roster, now } = scene;
-  const { note, brief, to } = briefing(input.note ?? "", input.brief ?? {}, {}, now);
+  const { note, brief, to } = briefing(input.note ?? "", input.brief ?? {}, {}, scene.mail?.writtenAt ?? now);
   // "To: whoever is free" is only text. A single word is taken for a name, so that a misspelt name is refused and does
   // not make a free task.
   const name = input.assignTo || /^@?([\w-]+)$/.exec(to ?? "")?.[1];

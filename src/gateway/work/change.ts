@@ -18,6 +18,7 @@ import type { TaskView } from "../../tasks/wire/outputs.ts";
 import { type Caller, writeAsMember } from "../caller.ts";
 import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
+import { withoutIssuedKeys } from "../issued-keys.ts";
 import { record } from "../record.ts";
 import { contextOf, findTask, type Scene } from "../scene.ts";
 import { inFull } from "./show.ts";
@@ -69,7 +70,7 @@ export function setStatus(
 ): Promise<TaskView | Refused> {
   return changeTask(gateway, caller, id, async (scene, actor, task) => {
     const files = await findFiles(scene, input.files);
-    return isRefused(files) ? files : moveTask(scene, actor, task, input, files);
+    return isRefused(files) ? files : moveTask(scene, actor, task, await withoutIssuedKeys(scene.tx, input), files);
   });
 }
 
@@ -88,7 +89,7 @@ export async function moveTask(
 export function noteTask(gateway: Gateway, caller: Caller, id: string, input: NoteInput): Promise<TaskView | Refused> {
   return changeTask(gateway, caller, id, async (scene, author, task) => {
     const files = await findFiles(scene, input.files);
-    return isRefused(files) ? files : keepNote(scene, author, task, input, files);
+    return isRefused(files) ? files : keepNote(scene, author, task, await withoutIssuedKeys(scene.tx, input), files);
   });
 }
 
@@ -105,8 +106,9 @@ async function keepNote(
   return record(scene, addNote(task, author, words, await contextOf(scene, task)));
 }
 
-export function editTask(gateway: Gateway, caller: Caller, id: string, input: EditInput): Promise<TaskView | Refused> {
+export function editTask(gateway: Gateway, caller: Caller, id: string, given: EditInput): Promise<TaskView | Refused> {
   return changeTask(gateway, caller, id, async (scene, actor, task) => {
+    const input = await withoutIssuedKeys(scene.tx, given);
     const { note, brief } = briefing(input.note ?? "", input.brief ?? {}, task.brief, scene.now);
     const next = { title: input.title ?? task.title, note: input.note === undefined ? task.note : note, brief };
     return carryOut(scene, actor, edit(task, actor, next, await contextOf(scene, task)), {});
@@ -119,8 +121,8 @@ export function answerApproval(
   id: string,
   input: ApprovalInput,
 ): Promise<TaskView | Refused> {
-  return changeTask(gateway, caller, id, (scene, actor, task) =>
-    giveVerdict(scene, actor, task, input.decision, { note: input.note ?? "" }),
+  return changeTask(gateway, caller, id, async (scene, actor, task) =>
+    giveVerdict(scene, actor, task, input.decision, { note: await withoutIssuedKeys(scene.tx, input.note ?? "") }),
   );
 }
 
@@ -143,10 +145,11 @@ export function replyToTask(
   gateway: Gateway,
   caller: Caller,
   id: string,
-  input: StatusInput,
+  given: StatusInput,
   objection: (task: Task) => Refused | null,
 ): Promise<TaskView | Refused> {
   return changeTask(gateway, caller, id, async (scene, author, task) => {
+    const input = await withoutIssuedKeys(scene.tx, given);
     const files = objection(task) ?? (await findFiles(scene, input.files));
     if (isRefused(files)) return files;
     if (input.status || input.reason || input.report) return moveTask(scene, author, task, input, files);

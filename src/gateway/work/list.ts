@@ -4,6 +4,7 @@ import { limits } from "../../limits.ts";
 import type { HandoffFilter, TaskFilter } from "../../store/queries/search.ts";
 import { saysSomething } from "../../tasks/activity.ts";
 import { shownNote } from "../../tasks/events.ts";
+import type { Senders } from "../../tasks/mail-record.ts";
 import { is, isOwner, type Member } from "../../tasks/member.ts";
 import { wordsOfPass } from "../../tasks/plain/conversation.ts";
 import { isRefused, type Refused } from "../../tasks/refusal.ts";
@@ -119,7 +120,7 @@ export type Overview = {
   /** Set while the list has at most one task, which means that someone is trying Intray out. */
   first: { task?: Task } | null;
   /** How many mails wait for an owner. 0 for anyone else. */
-  stuckMail: number;
+  stuckMail: Record<Senders, number>;
 };
 
 const shownOrder: Status[] = ["blocked", "need_review", "in_progress", "open", "done"];
@@ -146,7 +147,7 @@ export function showOverview(gateway: Gateway, caller: Caller, query: OverviewIn
       groups,
       members: roster.connected,
       first: second ? null : { task },
-      stuckMail: isOwner(viewer) ? await tx.overview.stuckMail() : 0,
+      stuckMail: isOwner(viewer) ? await tx.overview.stuckMail() : { members: 0, strangers: 0 },
     };
   });
 }

@@ -3,6 +3,7 @@
 import { limits } from "../../limits.ts";
 import { maskCodes } from "../../mail/read/mask-codes.ts";
 import { fenced } from "../../mail/write/blocks.ts";
+import { whenRoomFor } from "../../rfc/large-work.ts";
 import { readBlob } from "../../store/blobs.ts";
 import type { Delivery } from "../../store/queries/overview.ts";
 import type { StoredActivity } from "../../tasks/activity.ts";
@@ -18,6 +19,7 @@ import { clean, cut } from "../../tasks/text.ts";
 import type { ListedTaskView, SourceView, TaskView } from "../../tasks/wire/outputs.ts";
 import { type Caller, readAsMember } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
+import { withoutIssuedKeys } from "../issued-keys.ts";
 import { findTask, type Scene } from "../scene.ts";
 import { viewOfActivity, viewOfTask } from "../views.ts";
 import { lookUntil } from "./wait.ts";
@@ -65,11 +67,16 @@ export async function findSource({ tx }: Scene, task: Task, member: Member): Pro
 /** The whole mail as text. An agent gets it with one-time codes masked. */
 export async function sourceFor(
   { store, reader }: Gateway,
-  { blob }: Received,
+  { blob, storedBytes, member: sender, letInBy }: Received,
   member: Member | null,
 ): Promise<string> {
   if (blob === null) return `This mail ${PRUNED}`;
-  const text = clean(cut(await reader.sourceText(await readBlob(store, blob)), limits.sourceLength));
+  // Of a stranger's mail, an owner needs only enough to decide about it.
+  const size = sender === null && letInBy === null ? Math.min(storedBytes, limits.strangerBytes) : storedBytes;
+  const read = await whenRoomFor("reading", size, async () => reader.sourceText(await readBlob(store, blob, size)));
+  const masked = await store.read((tx) => withoutIssuedKeys(tx, read.slice(0, 2 * limits.sourceLength)));
+  const remark = size < storedBytes ? "\n\n[Only the start of a stranger's large mail is shown.]" : "";
+  const text = cut(clean(masked), limits.sourceLength) + remark;
   return member && !isPerson(member) ? maskCodes(text) : text;
 }
 

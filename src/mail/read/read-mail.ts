@@ -1,6 +1,7 @@
 // The reader's entry point: turns a raw mail into a `Reading`.
 
 import { createHash } from "node:crypto";
+import { limits } from "../../limits.ts";
 import { findKeys } from "../../tasks/keys.ts";
 import { classify } from "./automatic/classify.ts";
 import { readCommands } from "./commands/read-commands.ts";
@@ -78,7 +79,11 @@ function returnedTexts(mail: Mail): string[] {
   const reports = mail.files.filter(({ type }) => type.startsWith("message/") || type.startsWith("text/"));
   // A notice that pastes the returned mail as text leaves its quoted-printable line breaks in.
   const pasted = mail.body.map(({ plain }) => plain.replaceAll("=\n", ""));
-  return [...pasted, ...reports.map(({ bytes }) => new TextDecoder().decode(bytes)), ...mail.attached.flatMap(textsOf)];
+  return [
+    ...pasted,
+    ...reports.map(({ bytes }) => new TextDecoder().decode(bytes.subarray(0, limits.strangerBytes))),
+    ...mail.attached.flatMap(textsOf),
+  ];
 }
 
 function keysIn(texts: string[]): string[] {

@@ -83,3 +83,6 @@ export type Reading = {
 
 /** A mail that is past a limit. `overLimit` is a sentence that names the limit. */
 export type OverLimit = { overLimit: string };
+
+/** The file that keeps all of a text that is too long for a note. */
+export const WHOLE_NOTE = "whole-note.txt";

@@ -17,5 +17,6 @@ export type Letter = {
   html: string;
   /** The `application/ld+json` part. */
   jsonLd: string;
-  files: { name: string; type: string; bytes: Uint8Array }[];
+  /** A file's bytes are read only as the letter is sent, so that many cards with large files take little memory. */
+  files: { name: string; type: string; bytes: Uint8Array | AsyncIterable<Uint8Array> }[];
 };

@@ -17,7 +17,7 @@ export function threading(
   const ref = (key: string): string => id(`${key}.ref`);
   const theirs = mail.inReplyTo?.messageId;
   const last = thread.at(-1);
-  const inReplyTo = theirs && /^<[!-;=?-~]{1,250}>$/.test(theirs) ? theirs : last && id(last);
+  const inReplyTo = theirs && /^<[!-;=?-~]{1,250}>$/.test(theirs) && !theirs.includes("=?") ? theirs : last && id(last);
   const earlier = [...thread.slice(0, 1).flatMap((first) => [ref(first), id(first)]), ...thread.slice(-RECENT).map(id)];
   const references = [...new Set([...earlier, ref(mail.key)])].filter((one) => one !== inReplyTo);
   return { messageId: id(mail.key), inReplyTo, references: inReplyTo ? [...references, inReplyTo] : references };

@@ -3,6 +3,7 @@
 import { withTag } from "../../rfc/address.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { taskTagIn } from "../../tasks/task-id.ts";
+import { printable } from "../../tasks/text.ts";
 import { CLOSING, OPENING } from "../frame.ts";
 import { type Block, plainText } from "./blocks.ts";
 import { jsonLd } from "./json-ld.ts";
@@ -28,7 +29,8 @@ export function writeLetter(
   const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, viewer));
   // A history is in the order of time, which moving its long parts would undo.
   const inOrder = occasion.kind === "history" ? keysAtFoot(blocks) : longPartsLast(keysAtFoot(blocks));
-  const subject = subjectOf(sheet, blocks);
+  // An earlier release stored some characters that are now dropped on the way in.
+  const subject = printable(subjectOf(sheet, blocks));
   const replyTo = plusAddressing ? withTag(address, key) : undefined;
   const closing = `${CLOSING}${key}]`;
   // A button starts a new mail with no References, so its subject gets the key unless every button's body has it.

@@ -3,7 +3,6 @@
 import { Piscina } from "piscina";
 import type { Reader } from "../../gateway/ports.ts";
 import { limits, units } from "../../limits.ts";
-import { joined } from "../../store/blobs.ts";
 import type { Call } from "./worker.ts";
 
 type Waiting = { call: Call; resolve(result: unknown): void; reject(error: unknown): void };
@@ -46,13 +45,11 @@ function startWorker(
   async function send(): Promise<void> {
     const batch = waiting.splice(0);
     try {
-      // Posting a message copies its bytes in one blocking step, unless they are transferred. The caller still needs
-      // its own, so a large mail is copied in pieces here and the copy is transferred.
-      const isLarge = ({ raw }: Call): boolean => raw.length > limits.chunkBytes;
-      const calls = await Promise.all(
-        batch.map(async ({ call }) => (isLarge(call) ? { ...call, raw: await joined([call.raw]) } : call)),
+      // A message would copy its bytes all at once, so large ones are handed over.
+      const calls = batch.map(({ call }) => call);
+      const transferList = calls.flatMap(({ raw }) =>
+        raw.length > limits.chunkBytes ? [raw.buffer as ArrayBuffer] : [],
       );
-      const transferList = calls.filter(isLarge).map(({ raw }) => raw.buffer as ArrayBuffer);
       const results = await pool.run(calls, { transferList, signal: AbortSignal.timeout(limits.readTime) });
       for (const [at, result] of results.entries()) {
         if (result.status === "fulfilled") batch[at]?.resolve(result.value);

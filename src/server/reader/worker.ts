@@ -3,6 +3,7 @@
 import { Piscina, workerData } from "piscina";
 import { limits } from "../../limits.ts";
 import type { Reading } from "../../mail/read/reading.ts";
+import { freeLargeBuffers } from "../../rfc/large-work.ts";
 import { createReader } from "./reader.ts";
 
 export type Call = { raw: Uint8Array } & ({ name: "read" | "sourceText" } | { name: "verify"; from: string });
@@ -24,6 +25,7 @@ export default async function answer(calls: Call[]): Promise<unknown> {
     result.status === "fulfilled" ? ((result.value as Partial<Reading>).files ?? []) : [],
   );
   const large = new Set(files.filter(({ bytes }) => bytes.length > limits.chunkBytes).map(({ bytes }) => bytes.buffer));
+  if (calls.some(({ raw }) => raw.length > limits.chunkBytes)) setTimeout(freeLargeBuffers, 0);
   return Piscina.move({ [Piscina.transferableSymbol]: [...large], [Piscina.valueSymbol]: results } as never);
 }
 

@@ -5,21 +5,40 @@ import { parse } from "dotenv";
 
 export type Environment = Record<string, string>;
 
-/** The process's own variables override those in `.env`. An empty value counts as not set. */
+/** The settings in `.env`, under those of the process. An empty value is no value, and so hides none. */
 export function readEnvironment(file = ".env", given: NodeJS.ProcessEnv = process.env): Environment {
-  const all = { ...(existsSync(file) ? settingsIn(file) : {}), ...given };
-  return Object.fromEntries(Object.entries(all).flatMap(([name, value]) => (value?.trim() ? [[name, value]] : [])));
+  return { ...(existsSync(file) ? byName(settingsIn(file), file) : {}), ...byName(given, "The environment") };
 }
 
+/** Names that can only be ours, so their letter case is a slip. `port` or `host` may be meant for another program. */
+const OURS = "INTRAY_\\w+|DATABASE_URL";
+const isOurs = new RegExp(`^(?:${OURS})$`, "i");
+
+function byName(values: NodeJS.ProcessEnv, source: string): Environment {
+  const settings: Environment = {};
+  for (const [given, value] of Object.entries(values)) {
+    if (!value?.trim()) continue;
+    const name = isOurs.test(given) ? given.toUpperCase() : given;
+    if ((settings[name] ?? value) !== value) {
+      throw new Error(`${source} has ${name} twice, in different letter case. Keep one of them.`);
+    }
+    settings[name] = value;
+  }
+  return settings;
+}
+
+/** What people paste from a Windows script: `set NAME=…`, `set "NAME=…"` and `$env:NAME = …`. */
+const windowsLine = /^[ \t]*(?:set +"(\w+=.*)"[ \t]*$|(?:set +|\$env:)(?=\w+ *=))/gim;
+const settingLine = new RegExp(`^[ \\t]*(?:[\\w-]+ +){0,2}["'$]?(${OURS})\\b`, "gim");
+const plainLine = /^[ \t]*(?:(?:export|set|setx|setenv) +)?(PORT|HOST)\b/gm;
+
 function settingsIn(file: string): Environment {
-  const text = textOf(readFileSync(file));
+  const text = textOf(readFileSync(file)).replace(/\r\n?/g, "\n").replace(windowsLine, "$1");
   const settings = parse(text);
-  // dotenv silently skips a line that it cannot read, which would leave a setting off unnoticed. So look for such
-  // lines.
-  const lost = Array.from(text.matchAll(/^[ \t]*(?:(?:export|set) +)?(INTRAY_\w+)/gm)).find(
-    ([, name = ""]) => !(name in settings),
-  );
-  if (lost) throw new Error(`${file} has a line for ${lost[1]} that cannot be read. Write it as ${lost[1]}=value.`);
+  // dotenv skips a line that it cannot read, and a setting would then be off with nobody told.
+  const lines = [...text.matchAll(settingLine), ...text.matchAll(plainLine)];
+  const lost = lines.find(([, name = ""]) => !(name in settings))?.[1]?.toUpperCase();
+  if (lost) throw new Error(`${file} has a line for ${lost} that cannot be read. Write it as ${lost}=value.`);
   return settings;
 }
 

@@ -18,7 +18,10 @@ const meansRealMail = /^INTRAY_(ADDRESS|IMAP|SMTP|PASSWORD|PROVIDER|OAUTH)/;
 export function readSettings(environment: Environment): Settings {
   const values = parsed(settingsSchema, environment);
   const names = Object.keys(environment);
-  const unknown = names.filter((name) => name.startsWith("INTRAY_") && !(name in settingsSchema.shape));
+  const unknown = names.filter(
+    (name) =>
+      !(name in settingsSchema.shape) && (name.startsWith("INTRAY_") || name.toUpperCase() in settingsSchema.shape),
+  );
   const given = names.filter((name) => meansRealMail.test(name));
   return { ...values, unknown, account: given.length === 0 ? null : accountOf(values, given) };
 }

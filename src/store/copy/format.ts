@@ -33,7 +33,12 @@ const readers: Partial<Record<ColumnShape["type"], z.ZodType>> = {
   string: z.string(),
   boolean: z.boolean(),
   json: z.unknown(),
-  date: z.iso.datetime().transform((text) => new Date(text)),
+  // A mail's Date can be any year. Past 9999 or before 0 it is written with a sign and six digits, as ECMAScript does.
+  date: z
+    .string()
+    .regex(/^(?:\d{4}|[+-]\d{6})-\d\d-\d\dT[\d:.]+Z$/)
+    .transform((text) => new Date(text))
+    .pipe(z.date()),
   buffer: z.string().transform((text) => Buffer.from(text, "base64")),
 };
 

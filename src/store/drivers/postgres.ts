@@ -8,6 +8,7 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle, type NodePgDatabase } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
+import { units } from "../../limits.ts";
 import { type Db, type DbConnection, type Dialect, type Topic, topics } from "../queries/base.ts";
 import { Statements } from "../queries/statements.ts";
 import { tables } from "../schema/postgres.ts";
@@ -22,6 +23,10 @@ const migrations = {
   migrationsFolder: fileURLToPath(new URL("../../../src/store/migrations/postgres", import.meta.url)),
   migrationsSchema: "public",
 };
+
+/** A writer waits this many seconds for the lock, this many times, and looks for a frozen holder in between. */
+const LOCK_WAIT = 4;
+const LOCK_TRIES = 5;
 
 const asPostgres = (db: Db): NodePgDatabase => db as unknown as NodePgDatabase;
 const sequenceOf = (table: string): SQL =>
@@ -45,8 +50,14 @@ const dialect: Dialect = {
 // One lock for all writers gives what SQLite gives: a claim has one winner, and changes are numbered in commit order,
 // so that no cursor can pass a change that has yet to commit.
 const BEGIN_WRITE = `begin isolation level read committed;
-  set local idle_in_transaction_session_timeout = '${SILENCE}'; set local lock_timeout = '20s';
+  set local idle_in_transaction_session_timeout = '${SILENCE}'; set local lock_timeout = '${LOCK_WAIT}s';
   select pg_advisory_xact_lock(${locks.write})`;
+
+// PostgreSQL ends a holder that is idle, but not one that it is in the middle of talking to. If that server is frozen, the
+// database waits on it for ever. So whoever waits for the lock ends such a holder, which rolls its work back.
+const END_FROZEN_HOLDER = `select pg_terminate_backend(pid) from pg_locks join pg_stat_activity using (pid)
+  where locktype = 'advisory' and granted and (classid, objid) = (${locks.write}) and datname = current_database()
+    and wait_event_type = 'Client' and state_change < clock_timestamp() - interval '${SILENCE}'`;
 const BEGIN_READ = "begin isolation level repeatable read read only";
 // A row's xmin is the transaction that wrote it, so the sum rises with each change to a member, by any process.
 const MEMBERS_VERSION = "select sum(xmin::text::bigint) as version from members";
@@ -92,6 +103,7 @@ class PostgresStore implements Store {
   readonly #writers = new TransactionQueue();
   readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #members = new MemberCache();
+  #lockedOutAt = -Infinity;
 
   constructor(config: pg.ClientConfig) {
     // The pool drops a broken connection, and any query on it fails by itself. So the error events can be ignored.
@@ -133,7 +145,7 @@ class PostgresStore implements Store {
     };
     this.#connections.set(client, connection);
     try {
-      const version = [await fromDatabase(client.query(`${begin}; ${MEMBERS_VERSION}`))].flat().at(-1)?.rows[0].version;
+      const version = await fromDatabase(this.#begin(client, begin));
       const tx = new Tx(connection, this.#members.at(version));
       const result = await work(tx);
       const news = tx.touched.size > 0 ? `notify ${CHANNEL}, '${[this.#id, ...tx.touched].join(" ")}';` : "";
@@ -147,6 +159,27 @@ class PostgresStore implements Store {
       client.release(true);
       throw classified(error, false);
     }
+  }
+
+  /** Gives the version of the members. */
+  async #begin(client: pg.PoolClient, begin: string): Promise<unknown> {
+    for (let tries = 1; ; tries++) {
+      try {
+        const results = [await client.query(`${begin}; ${MEMBERS_VERSION}`)].flat();
+        if (begin === BEGIN_WRITE) this.#lockedOutAt = -Infinity;
+        return results.at(-1)?.rows[0].version;
+      } catch (error) {
+        if ((error as { code?: string }).code !== "55P03") throw error;
+        this.#lockedOutAt = performance.now();
+        if (tries === LOCK_TRIES) throw error;
+        await client.query("rollback");
+        await client.query(END_FROZEN_HOLDER);
+      }
+    }
+  }
+
+  get lockedOut(): boolean {
+    return performance.now() - this.#lockedOutAt < 2 * LOCK_WAIT * units.SECOND;
   }
 
   #emit(touched: Topic[]): void {

@@ -161,6 +161,10 @@ class SqliteStore implements Store {
     }
   }
 
+  get lockedOut(): boolean {
+    return this.#writeLock.lockedOut;
+  }
+
   listen(topic: Topic, listener: () => void): () => void {
     this.#events.on(topic, listener);
     return () => void this.#events.off(topic, listener);
@@ -230,6 +234,11 @@ export const PATIENCE = 5 * units.SECOND;
 class WriteLock {
   #heldSince = 0;
   #freedAt = 0;
+  #gaveUpAt = -Infinity;
+
+  get lockedOut(): boolean {
+    return performance.now() - this.#gaveUpAt < 2 * PATIENCE;
+  }
 
   /** `tryToBegin` throws if the lock is held. It is called again while `isBusy` says that this is why. */
   async take(tryToBegin: () => void, isBusy: (error: unknown) => boolean): Promise<void> {
@@ -239,9 +248,14 @@ class WriteLock {
     if (hadBreak || needsBreak) this.#heldSince = performance.now();
     for (const end = performance.now() + PATIENCE; ; await setTimeout(1)) {
       try {
-        return tryToBegin();
+        tryToBegin();
+        this.#gaveUpAt = -Infinity;
+        return;
       } catch (error) {
-        if (!isBusy(error) || performance.now() > end) throw error;
+        if (!isBusy(error)) throw error;
+        if (performance.now() <= end) continue;
+        this.#gaveUpAt = performance.now();
+        throw error;
       }
     }
   }

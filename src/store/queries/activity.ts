@@ -1,6 +1,6 @@
 // Queries on the activity of tasks.
 
-import { and, count, desc, eq, gt, inArray, max, type SQL } from "drizzle-orm";
+import { and, count, desc, eq, gt, inArray, lte, max, type SQL } from "drizzle-orm";
 import { type Activity, moveTypes, type StoredActivity } from "../../tasks/activity.ts";
 import type { Member } from "../../tasks/member.ts";
 import { only, Queries } from "./base.ts";
@@ -66,11 +66,13 @@ export class ActivityQueries extends Queries {
     return this.find(last?.seq ?? null);
   }
 
-  async tasksMadeByMail({ id }: Member, after: Date): Promise<number> {
+  async tasksMadeByMail({ id }: Member, after: Date, now: Date): Promise<number> {
     const { activity } = this.tables;
     const made = and(
       eq(activity.by, id),
       gt(activity.at, after),
+      // A line that a fast clock dated in the future would count for as long as that lasts.
+      lte(activity.at, now),
       eq(activity.type, "created"),
       eq(activity.via, "mail"),
     );

@@ -8,6 +8,8 @@ import { Each } from "./statements.ts";
 
 export type Chunk = { blob: string; n: number; bytes: Buffer };
 
+const LONG_AGO = new Date(0);
+
 export class BlobQueries extends Queries {
   /** A blob is loose until `keep` is called in the transaction that refers to it. */
   async write(pieces: Chunk[], now: Date): Promise<void> {
@@ -26,9 +28,17 @@ export class BlobQueries extends Queries {
     if (kept.length < blobs.length) throw new Error("A blob was cleared away before it could be kept");
   }
 
-  async loosen(blob: string, since: Date): Promise<void> {
+  /** Has the next tidy delete a blob that was kept. */
+  async drop(blob: string): Promise<void> {
     const { looseBlobs } = this.tables;
-    await this.db.insert(looseBlobs).values({ blob, since }).onConflictDoNothing();
+    await this.db.insert(looseBlobs).values({ blob, since: LONG_AGO }).onConflictDoNothing();
+  }
+
+  /** Has the next tidy delete those of these blobs that nothing has kept. */
+  async dropUnkept(blobs: string[]): Promise<void> {
+    const { looseBlobs } = this.tables;
+    if (blobs.length > 0)
+      await this.db.update(looseBlobs).set({ since: LONG_AGO }).where(inArray(looseBlobs.blob, blobs));
   }
 
   /** The nth chunk of each of these blobs, by blob. */

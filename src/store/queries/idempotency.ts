@@ -23,8 +23,23 @@ export class IdempotencyQueries extends Queries {
     await this.prepared(idempotency, "add", row, (row) => this.db.insert(idempotency).values(row));
   }
 
+  /** Stores the part, or marks it as used again, so that it lasts as long as the newest answer that has it. */
+  async keepPart(digest: string, fields: object, usedAt: Date): Promise<void> {
+    const { answerParts } = this.tables;
+    await this.db
+      .insert(answerParts)
+      .values({ digest, fields, usedAt })
+      .onConflictDoUpdate({ target: answerParts.digest, set: { usedAt } });
+  }
+
+  async findPart(digest: string): Promise<object | undefined> {
+    const { answerParts } = this.tables;
+    return (await this.db.select().from(answerParts).where(eq(answerParts.digest, digest)))[0]?.fields;
+  }
+
   async forget(before: Date): Promise<void> {
-    const { idempotency } = this.tables;
+    const { idempotency, answerParts } = this.tables;
+    await this.db.delete(answerParts).where(lte(answerParts.usedAt, before));
     await this.db.delete(idempotency).where(lte(idempotency.at, before));
   }
 }

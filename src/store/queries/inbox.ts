@@ -1,7 +1,23 @@
 // Queries on received mail, and on how far each folder of the mailbox has been read.
 
-import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, lte, min, notInArray, or, sql } from "drizzle-orm";
-import type { Fate, Received } from "../../tasks/mail-record.ts";
+import {
+  and,
+  desc,
+  eq,
+  gt,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  lte,
+  min,
+  not,
+  notInArray,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
+import type { Fate, MailSelection, Received, Whereabouts } from "../../tasks/mail-record.ts";
 import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";
 import { Each } from "./statements.ts";
@@ -16,12 +32,55 @@ export type Settlement = Pick<Row, "why"> & { fate: Fate } & Partial<
 
 const HEAD = "latest fate";
 
+/** Mail that could not be read far enough to know its sender may be a member's, and so counts as one. */
+export function selected(inbox: Tables["inbox"], { fates, from }: MailSelection): SQL | undefined {
+  const senderKnown = or(isNotNull(inbox.from), eq(inbox.origin, "junk"), sql`coalesce(${inbox.fate}, '') = 'held'`);
+  const strangers = sql`(${isNull(inbox.member)} and ${senderKnown})`;
+  return and(
+    fates.length > 0 ? inArray(inbox.fate, fates) : undefined,
+    from && (from === "strangers" ? strangers : not(strangers)),
+  );
+}
+
 export class InboxQueries extends Queries {
   async add(rows: Pick<Row, "blob" | "digest" | "size" | "storedBytes" | "origin" | "arrivedAt">[]): Promise<void> {
     const { inbox } = this.tables;
     if (rows.length === 0) return;
     this.session.touched.add("inbox");
     await this.insertAll(inbox, rows);
+  }
+
+  /** Adds a mail that has no bytes yet. It has failed, so that an owner sees it and nothing waits for it. */
+  async addWithheld(
+    mail: Pick<Row, "size" | "origin" | "arrivedAt">,
+    withheld: Whereabouts,
+    why: string,
+  ): Promise<void> {
+    const { inbox } = this.tables;
+    const row = { ...mail, digest: "", storedBytes: 0, withheld };
+    await this.settle(only(await this.db.insert(inbox).values(row).returning({ id: inbox.id })).id, {
+      fate: "failed",
+      why,
+    });
+  }
+
+  withheld(): Promise<Received[]> {
+    const { inbox } = this.tables;
+    return this.db
+      .select()
+      .from(inbox)
+      .where(and(eq(inbox.fate, "failed"), isNotNull(inbox.withheld)))
+      .orderBy(inbox.id);
+  }
+
+  /** Gives a withheld mail its bytes, and has it applied. */
+  async fetched(id: number, bytes: Pick<Row, "blob" | "digest" | "size" | "storedBytes">): Promise<void> {
+    const { inbox } = this.tables;
+    await this.db
+      .update(inbox)
+      .set({ ...bytes, withheld: null })
+      .where(eq(inbox.id, id));
+    await this.requeue(id, null);
   }
 
   async find(id: number | null): Promise<Received | undefined> {
@@ -119,13 +178,13 @@ export class InboxQueries extends Queries {
   }
 
   /** Takes the mail's fate away, so that it is applied again. */
-  async requeue(id: number, vouchedBy: string | null): Promise<void> {
+  async requeue(id: number, vouchedBy: string | null, letInBy?: number | null): Promise<void> {
     const { inbox } = this.tables;
     this.session.touched.add("inbox");
     const fresh = { fate: null, seq: null, why: "", tries: 0, deferredAt: null, retryAt: null, fingerprint: null };
     await this.db
       .update(inbox)
-      .set({ ...fresh, vouchedBy })
+      .set({ ...fresh, vouchedBy, letInBy })
       .where(eq(inbox.id, id));
   }
 
@@ -174,20 +233,21 @@ export class InboxQueries extends Queries {
   }
 
   /** In the order of their fates. */
-  async settled(fate: Fate | undefined, after: number, limit: number): Promise<Received[]> {
-    const { inbox } = this.tables;
-    const where = and(gt(inbox.seq, after), fate && eq(inbox.fate, fate));
-    return this.db.select().from(inbox).where(where).orderBy(inbox.seq).limit(limit);
-  }
-
-  async newest(fate: Fate | undefined, limit: number): Promise<Received[]> {
+  async settled(selection: MailSelection, after: number, limit: number): Promise<Received[]> {
     const { inbox } = this.tables;
     return this.db
       .select()
       .from(inbox)
-      .where(fate && eq(inbox.fate, fate))
-      .orderBy(desc(inbox.id))
+      .where(and(gt(inbox.seq, after), selected(inbox, selection)))
+      .orderBy(inbox.seq)
       .limit(limit);
+  }
+
+  /** From below the id `before`. */
+  async newest(selection: MailSelection, before: number | undefined, limit: number): Promise<Received[]> {
+    const { inbox } = this.tables;
+    const where = and(selected(inbox, selection), before ? lt(inbox.id, before) : undefined);
+    return this.db.select().from(inbox).where(where).orderBy(desc(inbox.id)).limit(limit);
   }
 
   /** Stored mail that changed nothing: strangers' first, then oldest first. `bytes` is what it takes up. */

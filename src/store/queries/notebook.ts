@@ -1,6 +1,6 @@
 // Queries on the shared notebook.
 
-import { and, desc, eq, inArray, isNull, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, lt, type SQL } from "drizzle-orm";
 import type { Member } from "../../tasks/member.ts";
 import type { NotebookEntry } from "../../tasks/notebook.ts";
 import { only, Queries } from "./base.ts";
@@ -19,10 +19,18 @@ export class NotebookQueries extends Queries {
   }
 
   /** Newest first. `authors` are member ids. */
-  newest(topic: string | undefined, limit: number, authors?: number[]): Promise<NotebookEntry[]> {
+  newest(
+    topic: string | undefined,
+    limit: number,
+    { authors, before }: { authors?: number[]; before?: number } = {},
+  ): Promise<NotebookEntry[]> {
     const { notebook } = this.tables;
     return this.#where(
-      and(topic ? eq(notebook.topic, topic) : undefined, authors && inArray(notebook.by, authors)),
+      and(
+        topic ? eq(notebook.topic, topic) : undefined,
+        authors && inArray(notebook.by, authors),
+        before ? lt(notebook.id, before) : undefined,
+      ),
       limit,
     );
   }

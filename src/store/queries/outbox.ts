@@ -38,6 +38,7 @@ export type Tally = {
   task?: number | null;
   kinds?: NoticeKind[];
   byAgent?: true;
+  provoked?: true;
   states?: SendState[];
   after?: Date;
   fromSeq?: number;
@@ -63,6 +64,49 @@ export class OutboxQueries extends Queries {
   /** Keeps other servers off a queued mail until then. */
   lease(id: number, until: Date): Promise<void> {
     return this.#set(id, { dueAt: until });
+  }
+
+  /** Frees a mail that was taken up and not tried. One whose recipient has been put off meanwhile keeps its time. */
+  async endLease({ id }: Queued, now: Date): Promise<void> {
+    const { outbox } = this.tables;
+    await this.db
+      .update(outbox)
+      .set({ dueAt: now })
+      .where(and(eq(outbox.id, id), eq(outbox.why, "")));
+  }
+
+  /** Sets when all the queued mail to a member is next tried. */
+  async putOffAll(member: number, dueAt: Date, why: string): Promise<void> {
+    const { outbox } = this.tables;
+    this.session.touched.add("outbox");
+    const queued = and(eq(outbox.state, "queued"), eq(outbox.channel, "mail"), eq(outbox.member, member));
+    await this.db.update(outbox).set({ dueAt, why }).where(queued);
+  }
+
+  /** The newest mail to the member about the task, of these kinds or of any, that has gone or is on its way. */
+  async latest({
+    member,
+    task,
+    channel = "mail",
+    kinds,
+  }: Tally & { task: number }): Promise<{ kind: NoticeKind; seq: number | null } | undefined> {
+    const { outbox } = this.tables;
+    const values = { member, task, channel, kind: kinds && new Each(kinds), limit: 1 };
+    const [row] = await this.prepared(outbox, "latest", values, ({ member, task, channel, kind, limit }) => {
+      const thread = and(eq(outbox.member, member), eq(outbox.task, task), eq(outbox.channel, channel));
+      const where = and(
+        thread,
+        kind && inArray(outbox.kind, kind.items),
+        notInArray(unindexed(outbox.state), ["waiting", "skipped"]),
+      );
+      return this.db
+        .select({ kind: outbox.kind, seq: outbox.seq })
+        .from(outbox)
+        .where(where)
+        .orderBy(desc(outbox.id))
+        .limit(limit);
+    });
+    return row;
   }
 
   async #set(id: number, values: Partial<Row>): Promise<void> {
@@ -93,12 +137,21 @@ export class OutboxQueries extends Queries {
   }
 
   /** What may be sent now: the oldest queued mail of each thread. */
-  async sendable(now: Date, limit: number): Promise<Queued[]> {
+  async sendable(now: Date, limit: number, busy: number[]): Promise<Queued[]> {
     const { outbox } = this.tables;
-    const rows = await this.prepared(outbox, "sendable", { dueAt: now, limit }, ({ dueAt, limit }) => {
-      const where = and(this.#firstInThread("mail"), lte(outbox.dueAt, dueAt));
-      return this.db.select().from(outbox).where(where).orderBy(outbox.id).limit(limit);
-    });
+    const rows = await this.prepared(
+      outbox,
+      "sendable",
+      { dueAt: now, limit, member: new Each(busy) },
+      ({ dueAt, limit, member }) => {
+        const where = and(
+          this.#firstInThread("mail"),
+          lte(outbox.dueAt, dueAt),
+          notInArray(outbox.member, member.items),
+        );
+        return this.db.select().from(outbox).where(where).orderBy(outbox.id).limit(limit);
+      },
+    );
     return rows.map(keyed);
   }
 
@@ -161,13 +214,14 @@ export class OutboxQueries extends Queries {
       ...tally,
     };
     const counted = await this.prepared(outbox, "count", values, (slots) => {
-      const { member, channel, task, kind, byAgent, state, createdAt, fromSeq, afterId } = slots;
+      const { member, channel, task, kind, byAgent, provoked, state, createdAt, fromSeq, afterId } = slots;
       const where = and(
         eq(outbox.member, member),
         eq(outbox.channel, channel),
         task === undefined ? undefined : task === null ? isNull(outbox.task) : eq(outbox.task, task),
         kind && inArray(outbox.kind, kind.items),
         byAgent && eq(outbox.byAgent, true),
+        provoked && eq(outbox.unprovoked, false),
         state && inArray(unindexed(outbox.state), state.items),
         createdAt && gt(outbox.createdAt, createdAt),
         fromSeq === undefined ? undefined : gte(outbox.seq, fromSeq),
@@ -203,9 +257,19 @@ export class OutboxQueries extends Queries {
     await this.db.update(outbox).set({ state: "queued", why: "", expiresAt }).where(waiting);
   }
 
-  async newest(state: SendState | undefined, limit: number): Promise<Queued[]> {
+  /** Those of these words that are the key of a mail. */
+  async keysAmong(words: string[]): Promise<string[]> {
     const { outbox } = this.tables;
-    const where = state && eq(outbox.state, state);
+    const rows = await this.db.select({ key: outbox.key }).from(outbox).where(inArray(outbox.key, words));
+    return rows.flatMap(({ key }) => key ?? []);
+  }
+
+  async newest(states: SendState[], before: number | undefined, limit: number): Promise<Queued[]> {
+    const { outbox } = this.tables;
+    const where = and(
+      states.length > 0 ? inArray(outbox.state, states) : undefined,
+      before ? lt(outbox.id, before) : undefined,
+    );
     return (await this.db.select().from(outbox).where(where).orderBy(desc(outbox.id)).limit(limit)).map(keyed);
   }
 }

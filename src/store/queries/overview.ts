@@ -1,11 +1,12 @@
 // What the board reads. Each list walks an index and stops at its limit, however many tasks there are.
 
-import { and, asc, count, desc, eq, inArray, isNotNull, isNull, lt, max, ne, or, type SQL } from "drizzle-orm";
-import type { Queued } from "../../tasks/mail-record.ts";
+import { and, asc, count, desc, eq, isNotNull, isNull, lt, max, ne, or, type SQL } from "drizzle-orm";
+import type { Queued, Senders } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import type { Status, Task } from "../../tasks/task.ts";
 import type { Tables } from "../schema/schema.ts";
 import { only, Queries } from "./base.ts";
+import { selected } from "./inbox.ts";
 import { matching } from "./search.ts";
 import { taskOf } from "./tasks.ts";
 
@@ -51,13 +52,18 @@ export class OverviewQueries extends Queries {
     return only(await this.db.select({ total: count() }).from(tasks).where(where)).total;
   }
 
-  /** Received mail that waits for an owner, and outgoing mail that is held. */
-  async stuckMail(): Promise<number> {
+  /** What waits for an owner. Outgoing mail that is held counts with the members'. */
+  async stuckMail(): Promise<Record<Senders, number>> {
     const { inbox, outbox } = this.tables;
-    const stuck = inArray(inbox.fate, ["held", "failed"]);
-    const received = only(await this.db.select({ total: count() }).from(inbox).where(stuck));
-    const braked = only(await this.db.select({ total: count() }).from(outbox).where(eq(outbox.state, "waiting")));
-    return received.total + braked.total;
+    const stuck = async (from: Senders): Promise<number> =>
+      only(
+        await this.db
+          .select({ total: count() })
+          .from(inbox)
+          .where(selected(inbox, { fates: ["held", "failed"], from })),
+      ).total;
+    const held = only(await this.db.select({ total: count() }).from(outbox).where(eq(outbox.state, "waiting")));
+    return { members: (await stuck("members")) + held.total, strangers: await stuck("strangers") };
   }
 
   /** All that was sent about a task, or is to be, oldest first. */

@@ -1,7 +1,8 @@
 // Queries that range over the whole list: for a restore, for retention and for metrics.
 
-import { and, count, eq, gt, isNotNull, isNull, lt, min, ne } from "drizzle-orm";
+import { and, count, desc, eq, gt, isNotNull, isNull, lt, min, ne } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
+import { units } from "../../limits.ts";
 import type { Fate, Hold, Queued, SendState } from "../../tasks/mail-record.ts";
 import type { Status } from "../../tasks/task.ts";
 import { only, Queries } from "./base.ts";
@@ -32,6 +33,36 @@ export class UpkeepQueries extends Queries {
   async restartClocks(now: Date): Promise<void> {
     const { tasks } = this.tables;
     await this.db.update(tasks).set({ clockAt: now }).where(isNotNull(tasks.clockAt));
+  }
+
+  /**
+   * Brings back to `now` each time that lies further ahead than anything we schedule, and so was written by a clock that
+   * has since been put back. Otherwise mail, timers and rations would all wait for that time.
+   */
+  async rewind(now: Date): Promise<void> {
+    const { outbox, inbox, tasks } = this.tables;
+    const ahead = new Date(now.getTime() + units.HOUR);
+    const due = await this.db
+      .update(outbox)
+      .set({ dueAt: now })
+      .where(and(eq(outbox.state, "queued"), gt(outbox.dueAt, ahead)))
+      .returning({ id: outbox.id });
+    if (due.length > 0) this.session.touched.add("outbox");
+    const put = await this.db
+      .update(inbox)
+      .set({ retryAt: now, deferredAt: now })
+      .where(gt(inbox.retryAt, ahead))
+      .returning({ id: inbox.id });
+    if (put.length > 0) this.session.touched.add("inbox");
+    await this.db.update(tasks).set({ clockAt: now }).where(gt(tasks.clockAt, ahead));
+    await this.db
+      .update(tasks)
+      .set({ passAt: now })
+      .where(and(isNotNull(tasks.passAt), gt(tasks.updatedAt, ahead)));
+    // No index has this column, so the whole table is read only when its newest row shows the need.
+    const [newest] = await this.db.select({ at: outbox.createdAt }).from(outbox).orderBy(desc(outbox.id)).limit(1);
+    if (newest && newest.at > ahead)
+      await this.db.update(outbox).set({ createdAt: now }).where(gt(outbox.createdAt, ahead));
   }
 
   /** Runs the statements of a migration that fill its new columns, for rows that were imported without them. */

@@ -52,4 +52,5 @@ export const {
   outbox,
   brakes,
   idempotency,
+  answerParts,
 } = tables;

@@ -4,7 +4,7 @@ import { sql } from "drizzle-orm";
 import type { ActivityType, Via } from "../../tasks/activity.ts";
 import type { Brief, BriefField } from "../../tasks/brief.ts";
 import type { EventCode, EventFacts } from "../../tasks/events.ts";
-import type { Fate, Hold, Queued, Received, SendState } from "../../tasks/mail-record.ts";
+import type { Fate, Hold, Queued, Received, SendState, Whereabouts } from "../../tasks/mail-record.ts";
 import type { Member, Role } from "../../tasks/member.ts";
 import type { NoticeKind, Occasion } from "../../tasks/notice.ts";
 import type { Report } from "../../tasks/report.ts";
@@ -55,6 +55,8 @@ export function defineTables(kit: Kit) {
     kind: text("kind").$type<"session" | "link">().notNull(),
     member: member("member").notNull(),
     expiresAt: time("expires_at").notNull(),
+    /** Where the link that opened it was mailed. Empty if it came from no mail, and null if that was not recorded. */
+    address: text("address"),
   });
 
   const tasks = table(
@@ -222,6 +224,8 @@ export function defineTables(kit: Kit) {
       fingerprint: text("fingerprint"),
       messageId: text("message_id"),
       discarded: flag("discarded"),
+      letInBy: member("let_in_by"),
+      withheld: json<Whereabouts>("withheld"),
     },
     (row) => [
       index("inbox_digest").on(row.digest),
@@ -259,6 +263,7 @@ export function defineTables(kit: Kit) {
       inReplyTo: json<NonNullable<Queued["inReplyTo"]>>("answers"),
       copy: json<NonNullable<Queued["copy"]>>("copy"),
       heldBy: text("held_by").$type<Hold>(),
+      unprovoked: flag("unprovoked"),
     },
     (row) => [
       index("outbox_state").on(row.state, row.channel, row.id),
@@ -293,6 +298,17 @@ export function defineTables(kit: Kit) {
     (row) => [primaryKey({ columns: [row.member, row.key] }), index("idempotency_at").on(row.at)],
   );
 
+  /** The long fields of stored answers, such as a task's note, kept once for all the answers that have them. */
+  const answerParts = table(
+    "answer_parts",
+    {
+      digest: text("digest").primaryKey(),
+      usedAt: time("used_at").notNull(),
+      fields: json<object>("fields").notNull(),
+    },
+    (row) => [index("answer_parts_used").on(row.usedAt)],
+  );
+
   return {
     facts,
     members,
@@ -308,5 +324,6 @@ export function defineTables(kit: Kit) {
     outbox,
     brakes,
     idempotency,
+    answerParts,
   };
 }

@@ -21,4 +21,5 @@ export const {
   outbox,
   brakes,
   idempotency,
+  answerParts,
 } = tables;

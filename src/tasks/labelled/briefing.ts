@@ -12,10 +12,16 @@ export function briefing(note: string, json: Brief, soFar: Brief, now: Date): Br
   const text = readBrief(note);
   const given = { ...text.brief, ...json };
   const brief = { ...soFar, ...given };
-  if (given.due) brief.due = new Date(given.due).toISOString();
+  if (given.due) brief.due = inUtc(given.due);
   else if (given.returnBy !== undefined && given.returnBy !== soFar.returnBy) brief.due = dueOf(given.returnBy, now);
   // A labelled line that JSON overrides would be lost if it were cut from the note, so then the note is kept whole.
   const overridden = Object.keys(text.brief).some((field) => field in json);
   const isBrief = Object.keys(text.brief).length > 0;
   return { note: overridden ? note : text.rest, brief: withoutBlanks(brief), to: isBrief ? text.to : null };
+}
+
+/** The last hours of the year 9999 have no form in UTC that RFC 3339 allows, so such an instant keeps its offset. */
+function inUtc(instant: string): string {
+  const utc = new Date(instant).toISOString();
+  return /^\d/.test(utc) ? utc : instant;
 }

@@ -3,9 +3,10 @@
 import { reaches } from "../../rfc/address.ts";
 import type { Happening } from "../events.ts";
 import { distinct, is, isOwner, isPerson, type Member } from "../member.ts";
+import type { Notice } from "../notice.ts";
 import { isRefused, type Refused, refuse } from "../refusal.ts";
 import type { Roster } from "../roster.ts";
-import { awaitsApproval, type Task } from "../task.ts";
+import { awaitsApproval, isFree, type Task } from "../task.ts";
 import type { MemberChangeInput } from "../wire/inputs.ts";
 import { type Change, type Context, newTurn, withActivity } from "./change.ts";
 import { reviewerAfter } from "./decide.ts";
@@ -88,9 +89,13 @@ export function afterRemoval(task: Task, gone: Member, heir: Member, by: Member 
   const after = { ...placed, reviewer: reviewerAfter(task, placed) };
   const withdrawn = awaitsApproval(task) && !awaitsApproval(after);
   const removal: Happening = { event: "removed", facts: { member: gone.name, withdrawn } };
+  const hadWork =
+    task.status !== "done" && !isFree(task) && !task.cardWaits && (is(task.assignedTo, gone) || is(task.doer, gone));
+  const stop: Notice[] = hadWork ? [{ to: gone, kind: "stop", removed: true }] : [];
   if (placed === cleared || task.status === "done")
-    return withActivity(task, after, { type: "edit", by, ...removal }, [], context);
-  return moveTo(task, after, by, removal, context);
+    return withActivity(task, after, { type: "edit", by, ...removal }, stop, context);
+  const moved = moveTo(task, after, by, removal, context);
+  return { ...moved, tell: [...moved.tell, ...stop] };
 }
 
 function place(before: Task, task: Task, gone: Member, context: Context): Task {

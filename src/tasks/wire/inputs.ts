@@ -4,7 +4,7 @@ import { z } from "zod";
 import { limits } from "../../limits.ts";
 import { briefFieldSchema, briefSchema } from "../brief.ts";
 import { couldBeIssued, findKeys } from "../keys.ts";
-import { fates, sendStates } from "../mail-record.ts";
+import { fates, senders, sendStates } from "../mail-record.ts";
 import { GATEWAY_NAME, roles } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
 import { reportSchema } from "../report.ts";
@@ -74,11 +74,34 @@ export const taskQueryInput = z.strictObject({
   wait: z.coerce.number().min(0).max(limits.waitSeconds).default(0).describe("Seconds to wait for something"),
 });
 
-export const mailQueryInput = z.strictObject({ fate: z.enum(fates).optional(), since: cursor, limit: pageSize });
+export const mailQueryInput = z.strictObject({
+  fate: z.enum(fates).optional(),
+  from: z.enum(senders).optional().describe("Only mail from members' addresses, or only that from others"),
+  since: cursor,
+  limit: pageSize,
+});
 
-export const outboxQueryInput = z.strictObject({ state: z.enum(sendStates).optional(), limit: pageSize });
+/** An id such as `Q-7`, as its number. */
+export function before(letter: string): z.ZodOptional<z.ZodType<number, string>> {
+  return z
+    .string()
+    .regex(new RegExp(`^${letter}-[1-9]\\d{0,14}$`, "i"), `must be an id such as ${letter}-7`)
+    .transform((id) => Number(id.slice(2)))
+    .optional()
+    .describe("While `more` is true, the oldest id of the last answer");
+}
 
-export const notebookQueryInput = z.strictObject({ topic: topicSchema.optional(), limit: pageSize });
+export const outboxQueryInput = z.strictObject({
+  state: z.enum(sendStates).optional(),
+  before: before("Q"),
+  limit: pageSize,
+});
+
+export const notebookQueryInput = z.strictObject({
+  topic: topicSchema.optional(),
+  before: before("N"),
+  limit: pageSize,
+});
 
 const nameSchema = z
   .string()
@@ -127,7 +150,13 @@ export const newMemberInput = memberOptions.partial().extend({ name: nameSchema 
 export const memberChangeInput = memberOptions.extend({ name: nameSchema }).partial().meta({ id: "MemberChange" });
 
 export const releaseInput = z
-  .strictObject({ member: member.nullish().describe("Adds the sender's address to this member first") })
+  .strictObject({
+    member: member
+      .nullish()
+      .describe(
+        "Makes the sender's address this member's for good, so that the sender can write as that member, get its mail and sign in as it. Without this, a stranger's mail only becomes untrusted material on a new task of yours",
+      ),
+  })
   .meta({ id: "Release" });
 
 export type NewTaskInput = z.output<typeof newTaskInput>;

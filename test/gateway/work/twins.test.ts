@@ -51,7 +51,7 @@ test("an international address is one address, in Unicode or as xn--", async ({ 
   const kai = await office.hire("kai", { emails: ["kai@xn--bcher-kva.test"] });
   const task = await office.muse.add("Cut a film", { assignTo: "kai" });
   await office.settle();
-  const [{ key }] = await office.gateway.store.read((tx) => tx.outbox.newest("sent", 1));
+  const [{ key }] = await office.gateway.store.read((tx) => tx.outbox.newest(["sent"], undefined, 1));
   const raw = await kai.draft({ subject: "Done", text: `done ${task.id}.${key}: Cut` });
   expect((await kai.send(raw)).fate).toBe("applied");
 });

@@ -1,5 +1,6 @@
 // Finds a mail's body among its MIME parts, and gives it as text.
 
+import { limits } from "../../../limits.ts";
 import { htmlToText } from "../html/html-to-text.ts";
 import type { MimeNode } from "./parser.ts";
 import type { Mime } from "./split-mime.ts";
@@ -14,7 +15,7 @@ export function findBody(mime: Mime, raw: Uint8Array): Body {
   const body = root ? stretches(root) : [];
   if (!lostItsParts && !(mime.broken && body.length === 0)) return body;
   // The mail's MIME boundary never appears. What follows the headers is still somebody's words, so it is the body.
-  const text = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength).toString();
+  const text = Buffer.from(raw.buffer, raw.byteOffset, raw.byteLength).toString("utf8", 0, limits.bodyBytes);
   const gap = text.search(/\n\r?\n/);
   return gap < 0 ? [] : [{ plain: clean(text.slice(gap)), html: "" }];
 }

@@ -1,7 +1,9 @@
 // Decodes one MIME part into text or a file.
 
 import type { Transform } from "node:stream";
+import { limits } from "../../../limits.ts";
 import type { Attachment } from "../reading.ts";
+import { WHOLE_NOTE } from "../reading.ts";
 import { fileName } from "./file-name.ts";
 import type { MimeNode, Parser } from "./parser.ts";
 import { guessCharset, isUnlabelled } from "./unlabelled-text.ts";
@@ -19,14 +21,47 @@ export type MimeFile = Attachment & {
 
 const BYTES = "application/octet-stream";
 
-export async function textOf(part: Part, parser: Parser): Promise<string> {
+/** `room` is how many bytes may be read. If the part has more, `whole` is all of it as a file. */
+export async function textOf(
+  part: Part,
+  parser: Parser,
+  room: number,
+): Promise<{ text: string; used: number; whole?: MimeFile }> {
   const { flowed, delSp, charset } = part.node.node;
-  let bytes = await bytesOf(part);
+  const isHtml = part.node.contentType === "text/html";
+  const all = await bytesOf(part);
+  const worded = isHtml && all.length > room ? withoutPastedImages(all) : all;
+  let bytes = worded.subarray(0, room);
+  const used = bytes.length;
   if (flowed) bytes = Buffer.from(parser.unflowed(bytes.toString("latin1"), delSp), "latin1");
   const foreign = foreignCharset(charset || "", bytes);
   if (foreign) bytes = await through(parser.decoderFor(foreign), [bytes]);
-  return bytes.toString().replaceAll("\r\n", "\n");
+  const text = bytes.toString().replaceAll("\r\n", "\n");
+  if (used === worded.length) return { text, used };
+  const file = { name: isHtml ? "whole-note.html" : WHOLE_NOTE, type: isHtml ? "text/html" : "text/plain", bytes: all };
+  return {
+    text,
+    used,
+    whole: { ...file, contentId: null, inline: false, named: true, machineReadable: false, depth: part.depth },
+  };
 }
+
+/** A pasted picture is a `data:` URL of megabytes, which must not push the words below it out of what is read. */
+function withoutPastedImages(html: Buffer): Buffer {
+  const kept: Buffer[] = [];
+  let from = 0;
+  for (
+    let at = html.indexOf(";base64,");
+    at >= 0 && kept.length < limits.mailParts;
+    at = html.indexOf(";base64,", from)
+  ) {
+    kept.push(html.subarray(from, at));
+    for (from = at + 1; from < html.length && !urlEnds.includes(html[from] ?? 0); ) from++;
+  }
+  return kept.length > 0 ? Buffer.concat([...kept, html.subarray(from)]) : html;
+}
+
+const urlEnds = [...Buffer.from(`"')>`)];
 
 export async function fileOf(part: Part, parser: Parser): Promise<MimeFile> {
   const { contentType, headers, node } = part.node;

@@ -28,7 +28,7 @@ export type NamedAddress = { name: string; address: string };
 export async function openMail(raw: Uint8Array): Promise<Mail | OverLimit> {
   if (raw.byteLength > limits.mailBytes) return { overLimit: `A mail may be ${limits.mailBytes / units.MB} MB.` };
   try {
-    return await open(raw, { parts: 0 }, 0);
+    return await open(raw, { parts: 0, plain: 0, html: 0 }, 0);
   } catch (error) {
     if (error instanceof LimitPassed) return { overLimit: error.message };
     throw error;

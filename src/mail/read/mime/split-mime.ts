@@ -18,7 +18,7 @@ export type Mime = {
 };
 
 /** What a mail and the messages attached to it have used of the limits. */
-export type Budget = { parts: number };
+export type Budget = { parts: number; plain: number; html: number };
 
 export class LimitPassed extends Error {}
 
@@ -54,7 +54,13 @@ export async function splitMime(raw: Uint8Array, budget: Budget, depth: number):
   try {
     for (const part of parts) {
       if (part.node.isAttachment) files.push(withinLimit(await fileOf(part, parser)));
-      else part.node.textContent = await textOf(part, parser);
+      else {
+        const form = part.node.contentType === "text/html" ? "html" : "plain";
+        const { text, used, whole } = await textOf(part, parser, limits.bodyBytes - budget[form]);
+        budget[form] += used;
+        part.node.textContent = text;
+        if (whole) files.push(whole);
+      }
     }
   } catch (error) {
     giveUp(error);

@@ -1,0 +1,81 @@
+// Sends one mail, and writes down a failure: when to try again, or that the mail is given up.
+
+import { backoff, units } from "../../limits.ts";
+import type { Letter } from "../../mail/write/letter.ts";
+import { StoreUnavailable } from "../../store/store.ts";
+import { queuedId } from "../../tasks/mail-record.ts";
+import { taskId } from "../../tasks/task-id.ts";
+import type { Gateway, Post } from "../gateway.ts";
+import type { Accepted, Failure } from "../ports.ts";
+import type { Scene } from "../scene.ts";
+import { sceneOf } from "../scene.ts";
+import type { Acceptances } from "./acceptances.ts";
+import type { Gathered } from "./gather.ts";
+import { letterOf } from "./gather.ts";
+import { whileLeased } from "./lease.ts";
+import { giveUp, storedWords } from "./outcome.ts";
+
+/**
+ * The longest wait before a retry. If the server is at fault the whole queue pauses, so the mail's own wait is short. A
+ * greylist lets a sender in after about five minutes.
+ */
+const LONGEST_WAIT = { server: units.SECOND, recipient: 5 * units.MINUTE, later: 30 * units.MINUTE };
+
+/** `putOff` counts, for each member, how often in a row its address has been put off. */
+export type Courier = { gateway: Gateway; post: Post; accepted: Acceptances; putOff: Map<number, number> };
+
+export async function deliver(courier: Courier, gathered: Gathered): Promise<Accepted | Failure> {
+  const { gateway, post, accepted, putOff } = courier;
+  const { store, now, log } = gateway;
+  const { mail, to } = gathered.sheet;
+  const fields = {
+    mail: queuedId(mail.id),
+    kind: mail.occasion.kind,
+    to: to.name,
+    task: mail.task ? taskId(mail.task) : undefined,
+  };
+  const letter = await letterOf(gateway, post, gathered).catch((error: unknown): Failure => {
+    if (error instanceof StoreUnavailable) throw error;
+    return { failed: "later", words: `It could not be written: ${error instanceof Error ? error.message : error}` };
+  });
+  const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => send(post, letter));
+  if ("failed" in result) {
+    const earlier = putOff.get(to.id) ?? 0;
+    if (result.ofRecipient) putOff.set(to.id, earlier + 1);
+    await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), gathered, result, earlier));
+    log.warn({ ...fields, failure: result.failed, words: storedWords(result.words) }, "Mail not sent");
+  } else if ("files" in letter) {
+    putOff.delete(to.id);
+    accepted.add(mail, letter, result);
+    log.info(fields, "Mail sent");
+  }
+  return result;
+}
+
+/** A server that hangs or hangs up on one recipient, and still lets us log in, is not down for the others. */
+async function send({ transport }: Post, letter: Letter): Promise<Accepted | Failure> {
+  const result = await transport.send(letter);
+  const onlyThisOne = "failed" in result && result.cutOff && (await transport.check()) === null;
+  return onlyThisOne ? { failed: "later", words: result.words, ofRecipient: true } : result;
+}
+
+async function noteFailure(
+  scene: Scene,
+  { sheet: { mail }, attach }: Gathered,
+  failure: Failure,
+  timesPutOff: number,
+): Promise<void> {
+  const { tx, now } = scene;
+  const { failed, words, ofRecipient } = failure;
+  // While we tried to send it, the mail may have been discarded, or sent by a server that took over our lease.
+  if ((await tx.outbox.find(mail.id))?.state !== "queued") return;
+  const tried = { tries: mail.tries + 1, why: storedWords(words) };
+  // Servers refuse mail for its size or for a type of file, and a card with links may still get through.
+  if (failed === "refused" && attach.length > 0)
+    return tx.outbox.update(mail.id, { ...tried, linksOnly: true, dueAt: now });
+  if (failed === "refused" || now >= mail.expiresAt) return giveUp(scene, mail, "failed", words);
+  const wait = ofRecipient ? backoff(timesPutOff, LONGEST_WAIT.recipient) : backoff(mail.tries, LONGEST_WAIT[failed]);
+  const dueAt = new Date(now.getTime() + wait);
+  await tx.outbox.update(mail.id, { ...tried, dueAt });
+  if (ofRecipient) await tx.outbox.putOffAll(mail.member, dueAt, tried.why);
+}

@@ -1,0 +1,47 @@
+// Chooses the next mails to send, and drops those that are no longer worth sending.
+
+import type { Queued } from "../../tasks/mail-record.ts";
+import { getsMail } from "../../tasks/member.ts";
+import { addressee } from "../../tasks/notice.ts";
+import { stillTrue } from "../../tasks/rules/who-is-told.ts";
+import type { Post } from "../gateway.ts";
+import { isOutage } from "../operate/outage.ts";
+import type { Scene } from "../scene.ts";
+import type { Gathered } from "./gather.ts";
+import { gather } from "./gather.ts";
+import { startClock } from "./outcome.ts";
+import { room } from "./pace.ts";
+
+/** A few mails for each connection. In a larger batch, a mail could go out of date while it waits. */
+const BATCH = 12;
+
+/** Each is the oldest queued mail of its thread. `busy` are the members to whom a mail is still on its way. */
+export async function takeUp(scene: Scene, post: Post, busy: number[]): Promise<Gathered[]> {
+  const batch: Gathered[] = [];
+  const allowed = await room(scene.tx, post.rate, scene.now);
+  for (const mail of await scene.tx.outbox.sendable(scene.now, BATCH, busy)) {
+    const why = await whyNot(scene, mail);
+    if (why) {
+      await scene.tx.outbox.update(mail.id, { state: "skipped", why });
+      await startClock(scene, mail);
+    } else if (batch.length < allowed) {
+      batch.push(await gather(scene, post, mail));
+    }
+  }
+  return batch;
+}
+
+async function whyNot({ tx, roster }: Scene, mail: Queued): Promise<string | null> {
+  const to = roster.byId(mail.member);
+  if (!getsMail(addressee(to, mail.occasion))) return `${to.name} gets no mail any more.`;
+  if (mail.occasion.kind === "outage" && !(await isOutage(tx))) return "The mailbox can be read again.";
+  const task = await tx.tasks.find(mail.task);
+  if (!task) return null;
+  if (!stillTrue(mail, task, to)) return "A newer change made it untrue.";
+  const thread = { member: to.id, task: task.id };
+  if (mail.occasion.kind === "card" && (await tx.outbox.count({ ...thread, kinds: ["card"], afterId: mail.id })) > 0) {
+    return "A newer card takes its place.";
+  }
+  if (mail.occasion.kind !== "stop" || (await tx.activity.lastBy(task.id, to))) return null;
+  return (await tx.outbox.count({ ...thread, states: ["sent"] })) === 0 ? `${to.name} never got the card.` : null;
+}

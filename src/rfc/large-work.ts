@@ -1,0 +1,31 @@
+// Bounds the memory of the whole process. Files are streamed, but a few jobs need a large mail or form in memory whole.
+// Those take turns, and each leaves nothing behind for the next to pile onto.
+
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { Mutex } from "async-mutex";
+import { limits } from "../limits.ts";
+
+/** Receiving goes at the pace of whoever sends, so it has a lane of its own and cannot hold up reading. */
+const lanes = { reading: new Mutex(), receiving: new Mutex() };
+
+/** Runs `work` at once if `size` is small. Otherwise it waits until no other large work of that lane is under way. */
+export function whenRoomFor<Result>(
+  lane: keyof typeof lanes,
+  size: number,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  if (size <= limits.chunkBytes) return work();
+  return lanes[lane].runExclusive(() => work().finally(freeLargeBuffers));
+}
+
+let collect: ((options: object) => unknown) | undefined;
+
+/** V8 frees a buffer only when it next collects, which a quiet thread may put off while several large ones pile up. */
+export function freeLargeBuffers(): void {
+  if (!collect) {
+    setFlagsFromString("--expose-gc");
+    collect = runInNewContext("gc");
+  }
+  collect?.({ type: "major", execution: "async" });
+}
