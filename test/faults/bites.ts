@@ -2,7 +2,7 @@
 
 import { topicOf } from "./mailboxes.ts";
 
-/** By kind of fault: how many there were, what was under way when they struck, and their own counts. */
+/** By kind of fault: how many there were, what was under way when they struck, and their own counts. These are summed, except for a "longest". */
 export function countBites(ledger, { lines, letters }) {
   const changedAt = (marker) => Date.parse(lines.get(marker)?.[0].at);
   const arrivals = new Map(letters.toReversed().map((letter) => [topicOf(letter), letter.at]));
@@ -20,7 +20,10 @@ export function countBites(ledger, { lines, letters }) {
       ...counts,
     };
     kinds[kind] ??= {};
-    for (const [name, count] of Object.entries(found)) kinds[kind][name] = (kinds[kind][name] ?? 0) + count;
+    for (const [name, count] of Object.entries(found)) {
+      const before = kinds[kind][name] ?? 0;
+      kinds[kind][name] = name.startsWith("longest") ? Math.max(before, count) : before + count;
+    }
   }
   return kinds;
 }

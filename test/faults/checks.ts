@@ -28,6 +28,11 @@ function ignored({ marker }, { lines }, held) {
   if (!held.has(marker)) return `${marker}, a stranger's, is not among the held mail`;
 }
 
+function dropped({ marker }, { lines }, kept) {
+  if (lines.has(marker)) return `${marker}, a stranger's in Junk, was applied`;
+  if (kept.has(marker)) return `${marker}, a stranger's in Junk, was kept`;
+}
+
 function endsWell({ marker, ends }, tasks = []) {
   if (tasks.length !== 1) return `The task ${marker} exists ${tasks.length} times`;
   const [task] = tasks;
@@ -49,7 +54,13 @@ function wasFollowed(task, line, follower) {
 export const checks = {
   "each mail applied once"(ledger, outcome) {
     const held = new Set(outcome.received.flatMap(({ fate, subject }) => (fate === "held" ? markersIn(subject) : [])));
-    return ledger.mails.map((mail) => (mail.line ? appliedOnce(mail, outcome) : ignored(mail, outcome, held)));
+    const kept = new Set(outcome.received.flatMap(({ subject }) => markersIn(subject)));
+    return [
+      ...ledger.mails.map((mail) => (mail.line ? appliedOnce(mail, outcome) : ignored(mail, outcome, held))),
+      ...ledger.junk.map((mail) =>
+        mail.folder === "Junk" ? dropped(mail, outcome, kept) : ignored(mail, outcome, held),
+      ),
+    ];
   },
   "each task ends as it should"(ledger, { tasks }) {
     const byMarker = grouped(tasks, ({ title }) => markersIn(title)[0]);

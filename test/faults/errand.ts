@@ -13,6 +13,11 @@ export const addresses = {
   sam: "sam@people.test",
 };
 
+/** Of a second owner, who has no part in any task and only hears of trouble. */
+export const OWNER_ADDRESS = "olive@people.test";
+
+export const AGENTS = ["grok", "cipher", "quill"];
+
 /** More than one of the chunks in which mail and files are stored. */
 export const LARGE = 1_300_000;
 
@@ -30,9 +35,9 @@ export function openErrand(run, chance) {
   const title = `Cut the film ${task.marker}`;
   const waiting = { signal, patience: Infinity };
 
-  async function write(path, fields, line) {
+  async function write(path, fields, line, padding = "") {
     const marker = ledger.marker();
-    const request = [path, { ...fields, note: `The footage is filed under ${marker}` }, randomUUID()];
+    const request = [path, { ...fields, note: `${padding}The footage is filed under ${marker}` }, randomUUID()];
     const answer = await http.muse.post(...request);
     ledger.writes.push({ marker, task: task.marker, by: "muse", line });
     // As a client does whose first answer was lost on the way.
@@ -68,7 +73,7 @@ export function openErrand(run, chance) {
       errand.ends("open", assignTo);
       return marker;
     },
-    note: () => write(`/v1/tasks/${task.id}/notes`, {}, { type: "note" }),
+    note: (padding) => write(`/v1/tasks/${task.id}/notes`, {}, { type: "note" }, padding),
     set: (status, assignTo) => write(`/v1/tasks/${task.id}/status`, { status, assignTo }, { status }),
     forward(to) {
       errand.ends("open", to);
@@ -77,7 +82,7 @@ export function openErrand(run, chance) {
       return mail("sam", { type: "created" }, (marker) => ({ signed: true, ...forwarded(words(marker), original) }));
     },
     /** Proven by the card's key or, with `keyless`, only by the provider's signature. */
-    reply(by, card, opening, line, { keyless, size, fields } = {}) {
+    reply(by, card, opening, line, { keyless, size, fields, junk } = {}) {
       const client = chance.pick(Object.keys(clients));
       const fieldsFor = (marker) => {
         const words = `${opening} The cut is filed under ${marker}`.trim();
@@ -86,7 +91,7 @@ export function openErrand(run, chance) {
           : answerTo(card, words, client);
         return { ...answer, ...fields };
       };
-      return mail(by, line, fieldsFor, { size, junk: chance.oneIn(25) });
+      return mail(by, line, fieldsFor, { size, junk: junk ?? chance.oneIn(25) });
     },
     intrude: (card) =>
       mail("stranger", null, (marker) => ({ ...answerTo(card, `done: ${marker}`), subject: `Finished ${marker}` })),
@@ -102,6 +107,8 @@ export function openErrand(run, chance) {
       task.id = card.id;
       return card;
     },
+    /** Whether the task's activity has this marker by now. */
+    has: async (marker) => String(await http.muse.bytes(`/v1/tasks/${task.id}`)).includes(marker),
     async reaches(status) {
       const check = async () => (await http.muse.get(`/v1/tasks/${task.id}`)).status === status;
       await until(status, check, { ...waiting, every: 700 });

@@ -26,6 +26,10 @@ describe.runIf(realServers)("the built program on Dovecot and Postfix", () => {
     expect(bites["SMTP cut after DATA"]["mails repeated"], shown).toBeGreaterThan(0);
     expect(bites["full disk"]["writes refused"], shown).toBeGreaterThan(0);
     expect(bites["new UIDVALIDITY and UIDs"].renumbered, shown).toBe(1);
+    expect(bites["a recipient refuses"].refusals, shown).toBeGreaterThan(0);
+    expect(bites["a mail cannot be fetched"].refusals, shown).toBeGreaterThan(2);
+    expect(bites["a flood of junk"]["members' mails among them"], shown).toBeGreaterThan(0);
+    if (kind.name === "PostgreSQL") expect(bites["one of two servers freezes"]["health at 503"], shown).toBe(1);
   });
 
   test("loses nothing in Junk, if that is shut while the inbox is read", { timeout }, async ({ signal }) => {

@@ -2,7 +2,11 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { LARGE, upload } from "./errand.ts";
+import { flood } from "./flood.ts";
+import { freeze, inLongHistory, inWriteLock } from "./freeze.ts";
 import { persist } from "./patience.ts";
+import { refuseRecipient } from "./refusal.ts";
+import { withholdMail } from "./unfetchable.ts";
 
 /** More than the tries that a mail gets before it is blamed for killing the process. */
 const KILLS_IN_A_ROW = 6;
@@ -144,6 +148,7 @@ export const faults = {
       strike();
     },
   },
+  "a mail cannot be fetched": { weight: 1, cause: withholdMail },
   "Junk does not open": {
     weight: 0,
     slow: true,
@@ -185,18 +190,27 @@ export const faults = {
       return { deferrals: deferrals.length };
     },
   },
-  "both stall until the deadline": {
+  "a recipient refuses": { weight: 2, cause: refuseRecipient },
+  "both stall for a minute": {
     weight: 0,
     slow: true,
-    async cause({ chance, spring, strike, busyUntil }) {
+    async cause({ chance, ledger, spring, strike, busyUntil }) {
       // SMTP second, since stories that have no cards send no mail.
       const imap = await spring("imap", { ...MAIL_COMES, how: "stall", share: chance.fraction() / 2 });
       const smtp = await spring("smtp", { ...chance.pick([CARD_GOES, CARD_ACCEPTED]), how: "stall" });
       strike();
-      await busyUntil("the program to hang up", Promise.all([imap.closed, smtp.closed]), { nudging: false });
+      let waits = true;
+      smtp.closed.then(() => (waits = false));
+      await busyUntil(
+        "the program to hang up on IMAP",
+        imap.closed.then(() => true),
+        { nudging: false },
+      );
+      // RFC 5321 §4.5.3.2 gives an SMTP server minutes, so that stall is ours to end.
+      if (!waits) ledger.troubles.push("The program hung up on a silent SMTP server within a minute");
       imap.reset();
       smtp.reset();
-      return { "ended by the program": 2 };
+      return { "ended by the program": 1, "waited out": Number(waits) };
     },
   },
   "Dovecot restarts": restarting("dovecot", "imap"),
@@ -210,6 +224,13 @@ export const faults = {
       await scene.site.database.down();
       await revive(scene.site);
     },
+  },
+  "one of two servers freezes": { weight: 1, needsPostgres: true, cause: (scene) => freeze(scene, inWriteLock) },
+  "one freezes in a long history": {
+    weight: 0,
+    slow: true,
+    needsPostgres: true,
+    cause: (scene) => freeze(scene, inLongHistory),
   },
   "new UIDVALIDITY": {
     weight: 1,
@@ -252,6 +273,8 @@ export const faults = {
       return { "mails reversed": held.length };
     },
   },
+  // Once in a run, since its size grows with the run's.
+  "a flood of junk": { weight: 0, cause: flood },
   "full disk": filling(1, false),
   "full disk, then kill": filling(1, true),
 };

@@ -8,14 +8,15 @@ import { until } from "./patience.ts";
 const FAULTS_PER_SLOW_ONE = 100;
 const NUDGE_EVERY = 300;
 
-/** The quick faults that can befall this database. */
-export const quickFaults = (onPostgres) =>
-  Object.keys(faults).filter((name) => !faults[name].slow && (onPostgres || !faults[name].needsPostgres));
+/** The faults that can befall this database. */
+const possible = (onPostgres) => Object.keys(faults).filter((name) => onPostgres || !faults[name].needsPostgres);
+
+export const quickFaults = (onPostgres) => possible(onPostgres).filter((name) => !faults[name].slow);
 
 function schedule({ seed, site }, count, only) {
   if (only) return Array(count).fill(only);
   const chance = chanceFor(seed, "faults");
-  const slow = Object.keys(faults)
+  const slow = possible(site.onPostgres)
     .filter((name) => faults[name].slow)
     .flatMap((name) => Array(Math.round(count / FAULTS_PER_SLOW_ONE)).fill(name));
   const quick = Object.fromEntries(quickFaults(site.onPostgres).map((name) => [name, faults[name]]));
@@ -49,6 +50,7 @@ export async function wreakHavoc(run, { mails, faults: count, only, onFault }) {
     fault.counts = await faults[kind].cause({
       ...run,
       chance: chanceFor(seed, `fault ${at}`),
+      mails,
       busyUntil,
       spring,
       strike,

@@ -15,7 +15,9 @@ export function openLedger() {
     tasks: [],
     /** `{ marker, task, by, line, file, at }`: `line` is what its activity should have, or null for no activity. */
     mails: [],
-    /** The same, for each HTTP write that was acknowledged. */
+    /** `{ marker, folder }` of each stranger's mail in a flood. */
+    junk: [],
+    /** As `mails`, for each HTTP write that was acknowledged. */
     writes: [],
     /** `{ id, digest }` of each acknowledged upload. */
     uploads: [],

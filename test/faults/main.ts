@@ -24,11 +24,15 @@ const command = new Command("npm run faults --")
 const { database, ...options } = command.opts();
 
 if (!realServers) command.error("This needs Dovecot 2.3, Postfix and root. See docs/faults.md.");
-const kinds = (database ? [database] : ["sqlite", "postgresql"]).map(
-  (name) =>
-    allDatabases.find((kind) => kind.name.toLowerCase() === name) ??
-    command.error("PostgreSQL is not installed. Install it, or give --database sqlite."),
-);
+const needsPostgres = faults[options.only]?.needsPostgres;
+if (needsPostgres && database === "sqlite") command.error(`"${options.only}" needs --database postgresql.`);
+const kinds = ["sqlite", "postgresql"]
+  .filter((name) => (database ? name === database : !needsPostgres || name !== "sqlite"))
+  .map(
+    (name) =>
+      allDatabases.find((kind) => kind.name.toLowerCase() === name) ??
+      command.error("PostgreSQL is not installed. Install it, or give --database sqlite."),
+  );
 
 const interrupted = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interrupted.abort());

@@ -74,6 +74,7 @@ async function play(run, options) {
   const totals = {
     "mails sent": ledger.mails.length,
     "mails with a file": ledger.mails.filter(({ file }) => file).length,
+    "junk mails": ledger.junk.length,
     "duplicates seen": outcome.received.filter(({ fate }) => fate === "duplicate").length,
     "mails to members": outcome.letters.length,
     "of them repeats": run.mailboxes.repeats(),

@@ -1,4 +1,5 @@
 import { until } from "./patience.ts";
+import { withheldMail } from "./unfetchable.ts";
 
 /** Longer than a member takes to notice a mail or a change. */
 const QUIET = 2000;
@@ -31,6 +32,8 @@ export async function settle({ site, http, ledger, mailboxes, traffic, signal })
       (queued.length > 0 && `Postfix holds ${queued.length} mails, such as ${queued[0]}`) ||
       (ledger.mails.some(({ at }) => !at) && "a member's mail is not yet accepted") ||
       (state !== calm?.state && "mail or writes still come") ||
+      // Two cuts in a row on one mail are enough for it to be passed, and fetched later.
+      ((await withheldMail(http)).length > 0 && "a mail has yet to be fetched") ||
       // Junk has a connection of its own, which may be in a long pause after faults while the inbox is swept.
       ((await site.unreadJunk()) > 0 && "Junk has not been read to its end");
     if (busy) {

@@ -28,31 +28,44 @@ export async function openSite(kind, ledger, closers) {
     INTRAY_POLL_INTERVAL: "5s",
     INTRAY_RATE_LIMIT: "off",
   });
-  closers.push(program.remove, () => site.kill());
-
   const lives = [];
+  /** The servers that should be running. */
+  const wanted = new Set();
+  closers.push(program.remove, () => wanted.clear());
+
+  async function serve(env) {
+    const server = await program.serve(env, { patience: PATIENCE });
+    lives.push(server);
+    wanted.add(server);
+    server.exited.then(([code, signal]) => {
+      if (!wanted.delete(server)) return;
+      if (site.server === server) site.server = null;
+      site.crashed = new Error(`The program ended by itself (${code ?? signal}): ${server.stderr.slice(-1000)}`);
+      ledger.troubles.push(site.crashed.message);
+    });
+    return server;
+  }
+
   const site = {
     disk,
     servers,
     database,
     onPostgres: kind.name === "PostgreSQL",
-    /** Null while the program is down. */
+    /** The one that HTTP clients ask. Null while the program is down. */
     server: null,
     async start() {
-      const server = await program.serve({}, { patience: PATIENCE });
-      lives.push(server);
-      site.server = server;
-      server.exited.then(([code, signal]) => {
-        if (site.server !== server) return;
-        site.server = null;
-        site.crashed = new Error(`The program ended by itself (${code ?? signal}): ${server.stderr.slice(-1000)}`);
-        ledger.troubles.push(site.crashed.message);
-      });
+      site.server = await serve({});
+    },
+    /** One more server on the same PostgreSQL, where its sessions have the name "second". */
+    startSecond: () => serve({ DATABASE_URL: `${database.url}?application_name=second` }),
+    async stop(server, signal) {
+      wanted.delete(server);
+      await server?.stop(signal);
     },
     async kill() {
       const { server } = site;
       site.server = null;
-      await server?.stop("SIGKILL");
+      await site.stop(server, "SIGKILL");
     },
     /** Behind the program's back. Gives the rows, if it is a query. */
     async sql(statement) {

@@ -1,8 +1,7 @@
 // The lives that a task can have. Each ends the same way in whatever order its mail arrives, and stays under the brake.
 
-import { LARGE } from "./errand.ts";
+import { AGENTS, LARGE } from "./errand.ts";
 
-const AGENTS = ["grok", "cipher", "quill"];
 const AWAY = { subject: "Automatic reply: Out of office", headers: { "Auto-Submitted": "auto-replied" } };
 const WORDS = { done: "done:", need_review: "review:", blocked: "blocked:" };
 

@@ -2,7 +2,7 @@
 
 import { chanceFor, dealt } from "./chance.ts";
 import { clientFor } from "./client.ts";
-import { addresses, openErrand } from "./errand.ts";
+import { addresses, OWNER_ADDRESS, openErrand } from "./errand.ts";
 import { stories } from "./stories.ts";
 
 /** About how many mails a story sends. */
@@ -11,6 +11,7 @@ const MOST_AT_ONCE = 80;
 
 const members = {
   muse: { role: "agent" },
+  olive: { role: "owner", emails: [OWNER_ADDRESS] },
   scout: { role: "agent" },
   // Postfix accepts mail for this address, and then bounces it.
   ghost: { role: "agent", emails: ["unknown@agents.test"] },

@@ -15,15 +15,20 @@ export async function startProxy(target) {
   let state = "up";
   let pace = null;
   let trap = null;
+  let rule = null;
 
-  /** Whether the trap has dealt with this chunk. */
+  /** Whether the rule or the trap has dealt with this chunk. */
   function springs(chunk, from, to, side) {
-    const match = trap?.side === side && trap.pattern.exec(chunk.toString("latin1"));
-    if (!match) return false;
-    const { how, share = 0, words, sprung } = trap;
-    trap = null;
-    const both = [from, to];
     const client = side === "client" ? from : to;
+    const matchOf = (one) => one?.side === side && one.pattern.exec(chunk.toString("latin1"));
+    if (rule?.after?.test(chunk.toString("latin1"))) rule.armed.add(client);
+    const ruled = (!rule?.after || rule.armed.has(client)) && matchOf(rule);
+    const byRule = ruled && rule.applies(ruled);
+    const match = byRule ? ruled : matchOf(trap);
+    if (!match) return false;
+    const { how, share = 0, words, sprung } = byRule ? rule : trap;
+    if (!byRule) trap = null;
+    const both = [from, to];
     const closed = new Promise((resolve) => client.once("close", resolve));
     sprung({ match, closed, reset: () => both.forEach(abort) });
     if (how === "pass") return false;
@@ -104,6 +109,22 @@ export async function startProxy(target) {
       new Promise((sprung) => {
         trap = { ...options, sprung };
       }),
+    /**
+     * A trap that springs every time, until `lift()`, which also resets the connections that it has stalled. It can be
+     * kept to connections that have carried the pattern `after`, and to matches for which `applies` holds. `caught` has
+     * what `trap` gives, once for each time.
+     */
+    rule(options) {
+      const caught = [];
+      rule = { applies: () => true, ...options, armed: new WeakSet(), sprung: (one) => caught.push(one) };
+      return {
+        caught,
+        lift() {
+          rule = null;
+          if (options.how === "stall") for (const { reset } of caught) reset();
+        },
+      };
+    },
     async stop() {
       for (const socket of sockets) socket.destroy();
       await new Promise((resolve) => server.close(resolve));

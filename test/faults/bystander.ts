@@ -1,0 +1,35 @@
+// A task that has no part in a fault, and whose work must go on while the fault lasts.
+
+import { openErrand } from "./errand.ts";
+import { until } from "./patience.ts";
+
+/** The most that a bystander's write or card may be held up. */
+const PROMPT = 30_000;
+
+/** Gives the milliseconds that `work` took. */
+export async function timed({ busyUntil }, what, work) {
+  const startedAt = Date.now();
+  await busyUntil(what, work());
+  return Date.now() - startedAt;
+}
+
+/** The same, and more than `PROMPT` fails the run. */
+export async function promptly(scene, what, work) {
+  const took = await timed(scene, what, work);
+  if (took > PROMPT) scene.ledger.troubles.push(`It took ${took} ms to get ${what}`);
+  return took;
+}
+
+/** Returns once the agent has the card of a new task. */
+export async function openBystander(scene, agent) {
+  const errand = openErrand(scene, scene.chance);
+  const card = await scene.busyUntil("a bystander's card", errand.card(agent, await errand.add(agent)));
+  return {
+    write: () => errand.note(),
+    /** Returns once the reply has been applied. */
+    async reply({ junk = false } = {}) {
+      const marker = await errand.reply(agent, card, "", { type: "note" }, { junk });
+      await until("a bystander's reply", () => errand.has(marker), { signal: scene.signal, every: 100 });
+    },
+  };
+}
