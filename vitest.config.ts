@@ -18,9 +18,10 @@ const inBoth = [
 /** Files that step the gateway on SQLite. They run again on PostgreSQL, so that every query runs on both. */
 const stepped = [
   "test/{api,webhooks,gateway/receive,gateway/send,gateway/work}/*.test.ts",
-  "test/store/{event-codes,release-1,store,upgrade}.test.ts",
+  "test/store/{event-codes,frozen,release-1,store,upgrade}.test.ts",
+  "test/{gateway/operate/strangers,imap/withheld}.test.ts",
 ];
-const onlyPostgres = "test/gateway/receive/overlap.test.ts";
+const onlyPostgres = "test/{gateway/receive/overlap,store/frozen}.test.ts";
 /** It reaches into the SQLite file. */
 const onlySqlite = "test/gateway/receive/faults.test.ts";
 

@@ -33,14 +33,15 @@ export async function list(connection: Connection, from: number, to: number): Pr
   };
   const whole = await listRange(connection, from, to).catch(unlessRefused);
   if (whole) return whole;
+  // Such a mail is there, though we cannot know its size or its date.
+  if (from === to) return [{ uid: from, size: 1, arrivedAt: new Date() }];
   const uids = await connection.ask((client) =>
     client.search({ uid: `${from}:${to === Infinity ? "*" : to}` }, { uid: true }),
   );
   if (!uids) throw new Error("The server will not list the folder");
   const listed: Listed[] = [];
   for (const uid of uids.filter((one) => one >= from && one <= to).sort((a, b) => a - b)) {
-    const unknown = { uid, size: 1, arrivedAt: new Date() };
-    listed.push(...((await listRange(connection, uid, uid).catch(unlessRefused)) ?? [unknown]));
+    listed.push(...(await list(connection, uid, uid)));
   }
   return listed;
 }

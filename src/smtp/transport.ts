@@ -1,20 +1,18 @@
 // Sends letters over a pool of SMTP connections.
 
 import { connect, type Socket } from "node:net";
-import { Semaphore } from "async-mutex";
 import nodemailer from "nodemailer";
 import type { Accepted, Failure, Transport } from "../gateway/ports.ts";
 import { units } from "../limits.ts";
 import { type MailServer, ServerTrouble, serverWords } from "../rfc/mail-server.ts";
 import { compose } from "./compose.ts";
+import { Connections } from "./connections.ts";
 import { blameOf, failureOf, type SmtpError } from "./failure.ts";
 
 /** The pool's size where the provider names no limit. Few servers allow fewer connections than this. */
 const CONNECTIONS = 3;
-/** A connection that has been at one mail for this long no longer counts, so a slow recipient keeps nobody waiting. */
-const SLOW = 2 * units.SECOND;
-/** With the slow ones. A provider's own limit is never passed. */
-const MOST_CONNECTIONS = 8;
+/** Opened only while pooled ones hang, and never past a provider's own limit. */
+const SPARE_CONNECTIONS = 5;
 
 /**
  * How long the server may stay silent. RFC 5321 §4.5.3.2 gives it 5 minutes for its greeting, up to 5 for a command or a
@@ -29,11 +27,7 @@ const LONGEST_SEND = 30 * units.MINUTE;
 /** `deadline` takes the place of every time-out. `close` also fails the sends that are under way. */
 export function createTransport(server: MailServer, deadline?: number): Transport & { close(): void } {
   const sockets = new Set<Socket>();
-  const pool = nodemailer.createTransport({
-    pool: true,
-    maxConnections: server.connections ?? MOST_CONNECTIONS,
-    // Only the gateway's queue knows whether a card is still true, so nodemailer must not resend one by itself.
-    maxRequeues: 0,
+  const options = {
     host: server.host,
     port: server.port,
     secure: server.tls === "implicit",
@@ -53,20 +47,18 @@ export function createTransport(server: MailServer, deadline?: number): Transpor
       sockets.add(socket);
       socket.once("close", () => sockets.delete(socket));
     },
+  };
+  const maxConnections = server.connections ?? CONNECTIONS;
+  const pool = nodemailer.createTransport({
+    ...options,
+    pool: true,
+    maxConnections,
+    // Only the gateway's queue knows whether a card is still true, so nodemailer must not resend one by itself.
+    maxRequeues: 0,
   });
-  const connections = new Semaphore(server.connections ?? CONNECTIONS);
+  const single = nodemailer.createTransport(options);
+  const connections = new Connections(maxConnections, server.connections ? 0 : SPARE_CONNECTIONS);
   let closed = false;
-
-  async function onConnection<T>(work: () => Promise<T>): Promise<T> {
-    const [, release] = await connections.acquire();
-    const slow = setTimeout(release, SLOW);
-    try {
-      return await work();
-    } finally {
-      clearTimeout(slow);
-      release();
-    }
-  }
 
   async function attempt<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T | Failure> {
     if (closed) return { failed: "server", words: "The gateway is stopping" };
@@ -89,10 +81,10 @@ export function createTransport(server: MailServer, deadline?: number): Transpor
 
   return {
     send: (letter) =>
-      onConnection(() =>
+      connections.use((isSpare) =>
         attempt(async (signal) => {
           const envelope = { from: { address: letter.from.address }, to: [{ address: letter.to }] };
-          const { response } = await pool.sendMail({ envelope, raw: compose(letter), signal });
+          const { response } = await (isSpare ? single : pool).sendMail({ envelope, raw: compose(letter), signal });
           return accepted(response ?? "");
         }),
       ),

@@ -73,10 +73,14 @@ test("an owner releases a stranger's held mail as a member's", async ({ desk }) 
   await desk.mail("me@elsewhere.test", "Renew the domain", "grok, can you take this?");
   await desk.follow("Look at the mail");
   await desk.follow("Renew the domain");
-  await desk.press("Release");
-  await desk.sees("is no member's address");
+  await desk.photograph("stranger");
+  await desk.page.getByText("This is a member's own address").click();
   await desk.page.getByLabel("Whose address").selectOption("owner");
-  await desk.press("Release");
+  await desk.press("Add the address and apply the mail");
+  await desk.sees("Tick the box");
+  await desk.photograph("stranger-address");
+  await desk.page.getByLabel("I know that").check();
+  await desk.press("Add the address and apply the mail");
   await desk.sees(/^Applied$/);
   expect(await desk.task({ id: "T-1" })).toMatchObject({ askedBy: "owner", assignedTo: "grok" });
 });

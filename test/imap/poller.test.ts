@@ -222,7 +222,7 @@ describe.each(serverKinds)("on $name", ({ start, shared }) => {
     await openFolder(connection, "INBOX");
     const page = await list(connection, 1, Infinity);
     await servers.asOwner((client) => client.messageDelete("2"));
-    expect((await download(connection, page)).map(({ raw }) => raw)).toEqual([mail("one"), mail("three")]);
+    expect((await download(connection, page)).mails.map(({ raw }) => raw)).toEqual([mail("one"), mail("three")]);
   });
 
   test("mail over the limit comes as headers only", async () => {

@@ -12,12 +12,11 @@ test("mails that go to the worker together each get their own answer", async () 
   expect([first.value.subject, broken.status, last.value.subject]).toEqual(["One", "rejected", "Three"]);
 });
 
-test("a large mail and its file cross to the worker and back whole, and the caller keeps its bytes", async () => {
+test("a large mail and its file cross to the worker and back whole, and the mail is not copied on its way", async () => {
   const pool = createReaderPool();
   const content = Buffer.alloc(3_000_000, "film");
   const raw = await composed({ from: "grok@agents.test", text: "Cut", attachments: [{ filename: "a.zip", content }] });
-  const size = raw.length;
   const { files } = await pool.read(raw);
   await pool.close();
-  expect([content.equals(files[0].bytes), raw.length]).toEqual([true, size]);
+  expect([content.equals(files[0].bytes), raw.length]).toEqual([true, 0]);
 });

@@ -87,3 +87,40 @@ test("the quiet time is five minutes, a duration, or off", () => {
   expect([read(), read("90s"), read(" Off ")]).toEqual([300_000, 90_000, null]);
   expect(() => read("5")).toThrow(/INTRAY_PASS_TURN_AFTER must be a duration.*or off/);
 });
+
+function environmentWith(lines, given = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "intray-env-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, ".env"), lines);
+  return readEnvironment(join(folder, ".env"), given);
+}
+
+test("an empty value in the process hides none in .env", () => {
+  const settings = { DATABASE_URL: "list.db", INTRAY_REQUIRE_SIGNED: "true" };
+  const given = { DATABASE_URL: "", INTRAY_REQUIRE_SIGNED: " " };
+  expect(environmentWith("DATABASE_URL=list.db\nINTRAY_REQUIRE_SIGNED=true", given)).toEqual(settings);
+});
+
+test.each([
+  "set DATABASE_URL=list.db",
+  'SET "DATABASE_URL=list.db"\r\n',
+  '$env:DATABASE_URL = "list.db"',
+  "export database_url=list.db",
+  "Database_Url=list.db",
+])("the line %j is used as it is meant", (line) => {
+  expect(environmentWith(line)).toEqual({ DATABASE_URL: "list.db" });
+});
+
+test.each([
+  ["setx DATABASE_URL list.db", "Write it as DATABASE_URL=value"],
+  ["intray_require_signed true", "Write it as INTRAY_REQUIRE_SIGNED=value"],
+  ["PORT 8081", "Write it as PORT=value"],
+  ["DATABASE_URL=a.db\ndatabase_url=b.db", "has DATABASE_URL twice"],
+])("the lines %j are named", (lines, words) => {
+  expect(() => environmentWith(lines)).toThrow(words);
+});
+
+test("a guard in lower case holds, and a `port` that may be another program's is named", () => {
+  const settings = readSettings(environmentWith("intray_require_signed=true\nport=3000"));
+  expect(settings).toMatchObject({ INTRAY_REQUIRE_SIGNED: true, PORT: 8080, unknown: ["port"] });
+});

@@ -1,9 +1,10 @@
+import { buffer } from "node:stream/consumers";
 import { simpleParser } from "mailparser";
 import { SMTPServer } from "smtp-server";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parseServerUrl } from "../../src/rfc/mail-server.ts";
 import { compose } from "../../src/smtp/compose.ts";
-import { createTransport } from "../../src/smtp/transport.ts";
+import { createTransport, timeouts } from "../../src/smtp/transport.ts";
 import { serverKinds } from "../support/mail-servers.ts";
 import { listen } from "../support/proxy.ts";
 import { quick } from "../support/suite.ts";
@@ -226,7 +227,7 @@ quick.test("no text of a member becomes a header", async () => {
   const attack = "x\r\nBcc: eve@evil.test";
   const files = [{ name: attack, type: "text/plain", bytes: new Uint8Array(1) }];
   const from = { name: attack, address: "intray@gateway.test" };
-  const raw = await compose(letter({ subject: attack, from, headers: { "X-Intray-Task": attack }, files }));
+  const raw = await buffer(compose(letter({ subject: attack, from, headers: { "X-Intray-Task": attack }, files })));
   expect(String(raw)).not.toMatch(/^Bcc/m);
 });
 
@@ -234,9 +235,14 @@ quick.test.each([57 * 8192, 57 * 8192 + 1, 1_500_000])(
   "a file of %i bytes is encoded whole, in short lines",
   async (size) => {
     const bytes = Buffer.alloc(size, "a film");
-    const raw = await compose(letter({ files: [{ name: "film.zip", type: "application/zip", bytes }] }));
+    const raw = await buffer(compose(letter({ files: [{ name: "film.zip", type: "application/zip", bytes }] })));
     expect((await simpleParser(raw)).attachments.at(-1).content.equals(bytes)).toBe(true);
     const body = `${raw}`.split("film.zip").at(-1).split("\r\n\r\n").slice(1).join("");
     expect(body.split("\r\n").filter((line) => line.length === 76)).toHaveLength(Math.floor(size / 57));
   },
 );
+
+quick.test("no time-out is shorter than RFC 5321 §4.5.3.2 allows a server", () => {
+  expect(timeouts.greeting).toBeGreaterThanOrEqual(5 * 60_000);
+  expect(timeouts.reply).toBeGreaterThanOrEqual(10 * 60_000);
+});

@@ -109,7 +109,10 @@ export async function openOffice({ rate = null, database: given = null, members 
       await checkTimers(gateway, patience, now());
       await office.settle();
     },
+    /** What must end while the database is still open. */
+    beforeClose: [],
     async close() {
+      for (const end of office.beforeClose) await end();
       transport.close();
       await Promise.all([gateway.store.close(), servers.stop(), dns.stop()]);
       rmSync(folder, { recursive: true });

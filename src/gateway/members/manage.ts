@@ -1,6 +1,7 @@
 // Listing, adding, changing and removing members.
 
 import { getsMail, is, isOwner, isPerson, type Member } from "../../tasks/member.ts";
+import type { NoticeKind } from "../../tasks/notice.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import {
   afterDemotion,
@@ -95,9 +96,12 @@ export async function setOptions(
 async function writeToNewAddress(scene: Scene, member: Member): Promise<void> {
   const { tx, now } = scene;
   await tx.outbox.putOffAll(member.id, now, "");
-  await tell(scene, { to: member, kind: "welcome" }, null);
+  // Mail that is still queued goes to the new address anyway.
+  const isQueued = async (kind: NoticeKind, task: number | null): Promise<boolean> =>
+    (await tx.outbox.count({ member: member.id, task, kinds: [kind], states: ["queued"] })) > 0;
+  if (!(await isQueued("welcome", null))) await tell(scene, { to: member, kind: "welcome" }, null);
   for (const held of await tx.search.heldBy(member)) {
-    if (isFree(held) || held.cardWaits) continue;
+    if (isFree(held) || held.cardWaits || (await isQueued("card", held.id))) continue;
     const task = { ...held, clockAt: null, warned: false };
     await tx.tasks.save(task);
     await queue(scene, { to: member, kind: "card" }, task, { unprovoked: true });

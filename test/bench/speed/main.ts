@@ -7,6 +7,7 @@ import { hasPostgres } from "../../support/databases.ts";
 import { realServers } from "../../support/real-servers.ts";
 import { backlog, crowdedBacklog, httpInBacklog, largeBacklog } from "./backlog.ts";
 import { emptyCheck, idle } from "./checks.ts";
+import { largeInputs } from "./large-inputs.ts";
 import { httpInLargeMail } from "./large-mail.ts";
 import { newMail } from "./new-mail.ts";
 import { oneCard, queuedCards } from "./sending.ts";
@@ -23,6 +24,7 @@ const works = {
   "http-in-large-mail": httpInLargeMail,
   "large-backlog": largeBacklog,
   idle,
+  ...largeInputs,
 };
 
 function count(text) {

@@ -55,7 +55,7 @@ class Program {
   }
 
   /** Gives the moment at which the program began its work. `name` names its profile, if profiles are wanted. */
-  async start({ name, imapPort = this.stage.imapPort, smtpPort = this.stage.sink.port } = {}) {
+  async start({ name, cgroup, imapPort = this.stage.imapPort, smtpPort = this.stage.sink.port } = {}) {
     const { profiles, main = built } = this.stage;
     const env = {
       PORT: "0",
@@ -69,7 +69,9 @@ class Program {
     const flags = profiles && name ? ["--cpu-prof", `--cpu-prof-dir=${resolve(profiles, name)}`] : [];
     const log = join(this.cwd, "log");
     const stdio = ["ignore", "pipe", openSync(log, "w")];
-    this.child = spawn(process.execPath, [...flags, main, "serve"], { cwd: this.cwd, env, stdio });
+    const joining = cgroup ? ["/bin/sh", "-c", 'echo $$ > "$0/cgroup.procs" && exec "$@"', cgroup] : [];
+    const [command, ...args] = [...joining, process.execPath, ...flags, main, "serve"];
+    this.child = spawn(command, args, { cwd: this.cwd, env, stdio });
     this.exited = once(this.child, "close");
     const [printed] = await Promise.race([once(this.child.stdout, "data"), this.exited]);
     const startedAt = clock();
@@ -105,8 +107,12 @@ class Program {
   }
 
   /** Throws unless the request succeeds. */
-  http(member, method, path, body) {
-    const options = { method, agent: this.#agent, headers: { Authorization: `Bearer ${this.tokens[member]}` } };
+  http(member, method, path, body, headers) {
+    const options = {
+      method,
+      agent: this.#agent,
+      headers: { Authorization: `Bearer ${this.tokens[member]}`, ...headers },
+    };
     return new Promise((resolve, reject) => {
       const sent = request(new URL(path, this.url), options, async (response) => {
         const text = Buffer.concat(await response.toArray()).toString();

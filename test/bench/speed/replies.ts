@@ -56,6 +56,10 @@ export function reply(card, address) {
   return multipart("alternative", card, address, words, html);
 }
 
+export function replyOfLines(card, address, lines) {
+  return Buffer.concat([Buffer.from([...headers(card, address), "", "done: See the log", ""].join("\r\n")), lines]);
+}
+
 export function replyWithFile(card, address, bytes) {
   const file = part('application/zip; name="film.zip"', "base64", bytes.toString("base64").replace(/.{76}/g, "$&\r\n"));
   return multipart("mixed", card, address, words, file);

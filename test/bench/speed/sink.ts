@@ -13,13 +13,20 @@ export async function startSink() {
     const head = text.slice(0, text.indexOf("\r\n\r\n"));
     // A copy, since a slice would keep the whole mail in memory.
     const header = (name) => `${Buffer.from(new RegExp(`^${name}: (.*)`, "mi").exec(head)?.[1] ?? "")}`;
-    sink.mails.push({ at: clock(), to: header("To"), task: header("X-Intray-Task"), messageId: header("Message-ID") });
+    sink.mails.push({
+      at: clock(),
+      size: text.length,
+      to: header("To"),
+      task: header("X-Intray-Task"),
+      messageId: header("Message-ID"),
+    });
     sink.latest = text;
   }
 
   // nodemailer sends one command at a time, and waits for its answer.
   const server = createServer({ noDelay: true }, (socket) => {
     let text = "";
+    let tail = "";
     let inData = false;
     socket
       .setEncoding("latin1")
@@ -28,7 +35,9 @@ export async function startSink() {
       .write("220 sink\r\n");
     socket.on("data", (more) => {
       text += more;
-      if (!text.endsWith(inData ? "\r\n.\r\n" : "\r\n")) return;
+      // Looking at the end of the whole text would copy a large mail once for each piece of it.
+      tail = (tail + more).slice(-5);
+      if (!tail.endsWith(inData ? "\r\n.\r\n" : "\r\n")) return;
       if (inData) take(text);
       inData = text === "DATA\r\n";
       if (text === "QUIT\r\n") socket.end("221 bye\r\n");

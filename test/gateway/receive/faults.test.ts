@@ -132,7 +132,7 @@ test("blobs come back whole from chunks of at most 1 MB, and loose ones are clea
   const { store } = office.gateway;
   const items = [0, 1, MB - 1, MB, MB + 1, 3 * MB].map((size) => ({ bytes: Buffer.alloc(size, `${size}`) }));
   for (const { blob, bytes } of await writeBlobs(store, items, office.now())) {
-    expect((await readBlob(store, blob)).equals(bytes)).toBe(true);
+    expect((await readBlob(store, blob, bytes.length)).equals(bytes)).toBe(true);
   }
   expect(query(office, "select max(length(bytes)) from chunks")).toBe(MB);
   await office.muse.upload("kept.txt", "Kept");
@@ -154,7 +154,7 @@ test("a large blob is stored though SQLite's log cannot be copied", async ({ off
     throw new Database.SqliteError("database or disk is full", "SQLITE_FULL");
   });
   const [{ blob }] = await writeBlobs(store, [{ bytes }], office.now()).finally(() => pragma.mockRestore());
-  expect((await readBlob(store, blob)).equals(bytes)).toBe(true);
+  expect((await readBlob(store, blob, bytes.length)).equals(bytes)).toBe(true);
 });
 
 test("past 200 MB, unapplied mail is pruned, strangers' first and oldest first", async ({ office }) => {

@@ -186,13 +186,12 @@ describe("held mail", () => {
     expect((await office.deliver(real)).fate).toBe("applied");
   });
 
-  test("from a stranger is released only as a member's, or discarded", async ({ office }) => {
+  test("from a stranger is released as a member's, or discarded", async ({ office }) => {
     const { owner, grok } = office;
     const { task, card } = await handed(office);
     const first = await grok.reply(card, "done: Cut", { from: "grok@other.test" });
     const second = await grok.reply(card, "Buy pills", { from: "spam@other.test" });
     expect((await office.sam.http("POST", `/v1/mail/${first.id}/release`)).status).toBe(403);
-    expect((await owner.http("POST", `/v1/mail/${first.id}/release`)).body.detail).toContain("Name the member");
 
     await owner.must("POST", `/v1/mail/${first.id}/release`, { member: "grok" });
     await owner.must("POST", `/v1/mail/${second.id}/discard`);

@@ -157,7 +157,9 @@ describe("who is mailed", () => {
 });
 
 describe("sending", () => {
-  test("a card that is put off holds up its own thread only, and is given up after three days", async ({ office }) => {
+  test("a card that is put off holds up its own recipient only, and is given up after three days", async ({
+    office,
+  }) => {
     await office.hire("slow", { emails: ["tempfail@agents.test"] });
     const task = await office.sam.add("Cut", { assignTo: "slow" });
     await office.sam.note(task, "Hurry");
@@ -168,7 +170,7 @@ describe("sending", () => {
       { kind: "card", state: "queued", reason: expect.stringContaining("450") },
       { kind: "note", state: "queued" },
     ]);
-    expect(thread[1].reason).toBeUndefined();
+    expect(thread[1].reason).toContain("450");
     expect((await office.task(task)).status).toBe("open");
     await office.wait(DAY);
     expect(await office.task(task)).toMatchObject({ status: "blocked", reason: "undeliverable", assignedTo: "sam" });
