@@ -13,10 +13,10 @@ export async function timed({ busyUntil }, what, work) {
   return Date.now() - startedAt;
 }
 
-/** The same, and more than `PROMPT` fails the run. */
-export async function promptly(scene, what, work) {
+/** The same, and more than `PROMPT` and the `grace` fails the run. */
+export async function promptly(scene, what, work, grace = 0) {
   const took = await timed(scene, what, work);
-  if (took > PROMPT) scene.ledger.troubles.push(`It took ${took} ms to get ${what}`);
+  if (took > PROMPT + grace) scene.ledger.troubles.push(`It took ${took} ms to get ${what}`);
   return took;
 }
 
