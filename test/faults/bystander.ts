@@ -6,10 +6,13 @@ import { until } from "./patience.ts";
 /** The most that a bystander's write or card may be held up. */
 const PROMPT = 30_000;
 
+/** Waits for `work` with no more stories, which a long wait would pile up. */
+export const waitFor = ({ busyUntil }, what, work) => busyUntil(what, work, { nudging: false });
+
 /** Gives the milliseconds that `work` took. */
-export async function timed({ busyUntil }, what, work) {
+export async function timed(scene, what, work) {
   const startedAt = Date.now();
-  await busyUntil(what, work());
+  await waitFor(scene, what, work());
   return Date.now() - startedAt;
 }
 
@@ -23,7 +26,7 @@ export async function promptly(scene, what, work, grace = 0) {
 /** Returns once the agent has the card of a new task. */
 export async function openBystander(scene, agent) {
   const errand = openErrand(scene, scene.chance);
-  const card = await scene.busyUntil("a bystander's card", errand.card(agent, await errand.add(agent)));
+  const card = await waitFor(scene, "a bystander's card", errand.card(agent, await errand.add(agent)));
   return {
     write: () => errand.note(),
     /** Returns once the reply has been applied. */

@@ -1,7 +1,7 @@
 // Strangers' mail pours into the inbox and into Junk, among the members' own.
 
 import { composed } from "../support/mail.ts";
-import { openBystander, timed } from "./bystander.ts";
+import { openBystander, timed, waitFor } from "./bystander.ts";
 import { AGENTS, LARGE } from "./errand.ts";
 import { persist } from "./patience.ts";
 
@@ -33,7 +33,7 @@ export async function flood(scene) {
   strike();
   const [took] = await Promise.all([
     timed(scene, "replies in the flood", replyInBoth),
-    busyUntil("the rest of the flood", pour(scene, Math.ceil(count / 2)), { nudging: false }),
+    waitFor(scene, "the rest of the flood", pour(scene, Math.ceil(count / 2))),
   ]);
   return {
     "junk mails": count,

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { openBystander, promptly, timed } from "./bystander.ts";
+import { openBystander, promptly, timed, waitFor } from "./bystander.ts";
 import { AGENTS, openErrand } from "./errand.ts";
 import { until } from "./patience.ts";
 
@@ -66,7 +66,7 @@ export async function freeze(scene, stop) {
   const agent = chance.pick(AGENTS);
   const bystander = await openBystander(scene, agent);
   // Once it has read a mail, the first server is the one that leads.
-  await busyUntil("a reply before the freeze", bystander.reply());
+  await waitFor(scene, "a reply before the freeze", bystander.reply());
   const second = await site.startSecond();
   const watcher = new pg.Client(site.database.url).on("error", () => {});
   try {

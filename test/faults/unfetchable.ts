@@ -1,7 +1,7 @@
 // The IMAP server lists one mail of the inbox and will not hand it over.
 
 import { opened } from "../support/mail.ts";
-import { openBystander } from "./bystander.ts";
+import { openBystander, waitFor } from "./bystander.ts";
 import { AGENTS, OWNER_ADDRESS } from "./errand.ts";
 import { persist, until } from "./patience.ts";
 
@@ -34,7 +34,7 @@ async function ownerWasTold({ servers }) {
 
 export async function withholdMail(scene) {
   const { site, http, chance, strike, busyUntil, signal } = scene;
-  const soon = (what, check) => busyUntil(what, until(what, check, { signal, every: 200 }));
+  const soon = (what, check) => waitFor(scene, what, until(what, check, { signal, every: 200 }));
   const way = chance.pick(Object.keys(ways));
   const bystander = await openBystander(scene, chance.pick(AGENTS));
   await soon("earlier mail to be fetched", async () => (await withheldMail(http)).length === 0);
@@ -61,8 +61,8 @@ export async function withholdMail(scene) {
     strike();
     passed = await soon("the mail to be listed as failed", async () => (await withheldMail(http))[0]);
     const refusals = rule.caught.length;
-    await busyUntil("a reply behind the mail", bystander.reply());
-    await busyUntil("another try", () => rule.caught.length > refusals);
+    await waitFor(scene, "a reply behind the mail", bystander.reply());
+    await soon("another try", () => rule.caught.length > refusals);
     await soon("an owner to be told", () => ownerWasTold(site));
   } finally {
     rule.lift();
