@@ -16,7 +16,7 @@ export const limits = {
   /** A mail's commands run in one transaction, which everyone else waits for. */
   commandsPerMail: 100,
   /** The text of a body that is read, and as much HTML. Each line costs time and memory, so more is kept as a file. */
-  bodyBytes: 2 * MB,
+  bodyBytes: 1 * MB,
   /** What is read of a stranger's mail: enough for an owner to judge it, and for a bounce to name what it returns. */
   strangerBytes: 256 * 1024,
   /** Far more keys or parent ids than a real thread has, and few enough for one query. */

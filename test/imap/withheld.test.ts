@@ -1,7 +1,7 @@
 // A mail that the server lists and will not hand over holds up no other, and is fetched once the server relents.
 
 import { expect, onTestFinished } from "vitest";
-import { startPoller } from "../../src/imap/poller.ts";
+import { mailboxName, startPoller } from "../../src/imap/poller.ts";
 import { parseServerUrl } from "../../src/rfc/mail-server.ts";
 import { test } from "../support/office.ts";
 
@@ -36,11 +36,14 @@ test.for([
     return done();
   });
   await office.intake.begin();
+  const uidValidity = `${servers.hoodiecrow.getMailbox("INBOX").uidvalidity}`;
+  const server = parseServerUrl(servers.imapUrl, "imap");
+  await office.intake.store([], { mailbox: mailboxName(server), folder: "INBOX", uidValidity, uid: 0, rescanTo: 0 });
   for (const raw of replies) await servers.append(raw, { date: office.now() });
   let sweeps = 0;
   const intake = { ...office.intake, swept: () => sweeps++ };
   const poller = startPoller({
-    server: parseServerUrl(servers.imapUrl, "imap"),
+    server,
     intake,
     log: office.gateway.log,
     pollInterval: 200,

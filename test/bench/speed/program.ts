@@ -119,7 +119,11 @@ class Program {
         if (response.statusCode < 300) resolve(JSON.parse(text));
         else reject(new Error(`${method} ${path} gave ${response.statusCode}: ${text}`));
       });
-      sent.on("error", (cause) => reject(new Error(`${method} ${path} had no answer`, { cause })));
+      sent.on("error", (cause) => {
+        // While this process is busy, the server may close an idle socket, and has then not read the request.
+        if (sent.reusedSocket && cause.code === "ECONNRESET") resolve(this.http(member, method, path, body, headers));
+        else reject(new Error(`${method} ${path} had no answer`, { cause }));
+      });
       sent.end(body && JSON.stringify(body));
     });
   }

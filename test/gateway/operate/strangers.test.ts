@@ -68,7 +68,7 @@ test("taking an address off a member ends the sessions, links and keys that went
   const task = await muse.add("Check the film", { assignTo: "sam" });
   const card = await sam.nextCard(task);
   async function link() {
-    await visitor(office).post("/sign-in", { email: sam.address });
+    await visitor(office).post("/sign-in/mail", { email: sam.address });
     return /\/sign-in\/\w+/.exec((await sam.nextMail("sign_in")).text)[0];
   }
   const [byLink, late, byToken] = [visitor(office), visitor(office), await signedIn(office, sam)];
