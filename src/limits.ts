@@ -17,6 +17,8 @@ export const limits = {
   commandsPerMail: 100,
   /** The text of a body that is read, and as much HTML. Each line costs time and memory, so more is kept as a file. */
   bodyBytes: 1 * MB,
+  /** An attached message is copied once for each message that it lies in, and all the copies are in memory together. */
+  attachedBytes: 50 * MB,
   /** What is read of a stranger's mail: enough for an owner to judge it, and for a bounce to name what it returns. */
   strangerBytes: 256 * 1024,
   /** Far more keys or parent ids than a real thread has, and few enough for one query. */

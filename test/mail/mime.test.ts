@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { splitMime } from "../../src/mail/read/mime/split-mime.ts";
 
 const split = (mail: string | Buffer) =>
-  splitMime(Buffer.from(mail as string, "latin1"), { parts: 0, plain: 0, html: 0 }, 0);
+  splitMime(Buffer.from(mail as string, "latin1"), { parts: 0, attached: 0, plain: 0, html: 0 }, 0);
 const whole = (mail: string | Buffer) =>
   simpleParser(Buffer.from(mail as string, "latin1"), { keepDeliveryStatus: true, ignoreEmbedded: true });
 

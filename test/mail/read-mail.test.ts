@@ -268,3 +268,16 @@ test("the source has the whole thread and the attached messages", async () => {
       "---------- Attached message ----------\nFrom: Jo <jo@example.test>\nSubject: Invoice\n\nPay.\n> Older.",
   );
 });
+
+test("messages that are attached inside each other cannot multiply a mail's size", async () => {
+  const wrap = "From: a@example.com\r\nContent-Type: message/rfc822\r\n\r\n";
+  const inner = `From: a@example.com\r\n\r\n${`${"x".repeat(998)}\r\n`.repeat(6000)}`;
+  expect(await readMail(Buffer.from(wrap.repeat(19) + inner))).toEqual({ overLimit: expect.stringContaining("50 MB") });
+  expect(await readMail(Buffer.from(wrap.repeat(3) + inner))).toMatchObject({ kind: "message" });
+});
+
+test("a pasted picture does not push the words below it out of what is read", async () => {
+  const html = `<p>Above</p><img src="data:image/png;base64,${"A".repeat(3_000_000)}"><p>Below</p>`;
+  const reading = await readMail(Buffer.from(`From: a@example.com\r\nContent-Type: text/html\r\n\r\n${html}`));
+  expect([reading.text.split(/\s+/), reading.files]).toEqual([["Above", "Below"], []]);
+});

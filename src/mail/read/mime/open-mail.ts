@@ -28,7 +28,7 @@ export type NamedAddress = { name: string; address: string };
 export async function openMail(raw: Uint8Array): Promise<Mail | OverLimit> {
   if (raw.byteLength > limits.mailBytes) return { overLimit: `A mail may be ${limits.mailBytes / units.MB} MB.` };
   try {
-    return await open(raw, { parts: 0, plain: 0, html: 0 }, 0);
+    return await open(raw, { parts: 0, attached: 0, plain: 0, html: 0 }, 0);
   } catch (error) {
     if (error instanceof LimitPassed) return { overLimit: error.message };
     throw error;
@@ -47,8 +47,15 @@ async function open(raw: Uint8Array, budget: Budget, depth: number): Promise<Mai
   const mime = await splitMime(withoutByteOrderMark(raw), budget, depth);
   const headers = mime.headerLines.filter(({ key }) => key).map(unfold);
   const attached: Mail[] = [];
-  for (const file of mime.files.filter(isAttachedMessage))
+  for (const file of mime.files.filter(isAttachedMessage)) {
+    budget.attached += file.bytes.length;
+    if (budget.attached > limits.attachedBytes) {
+      throw new LimitPassed(
+        `Attached messages may come to ${limits.attachedBytes / units.MB} MB, counted at each depth.`,
+      );
+    }
     attached.push(await open(file.bytes, budget, file.depth + 1));
+  }
   const { body, files } = withoutArmour(findBody(mime, raw));
   const date = new Date(headerOf({ headers }, "date").slice(0, 100));
   return {

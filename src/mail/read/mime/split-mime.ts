@@ -18,7 +18,7 @@ export type Mime = {
 };
 
 /** What a mail and the messages attached to it have used of the limits. */
-export type Budget = { parts: number; plain: number; html: number };
+export type Budget = { parts: number; attached: number; plain: number; html: number };
 
 export class LimitPassed extends Error {}
 
