@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { PassThrough, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import type { ReadableStream } from "node:stream/web";
-import { Busboy } from "@fastify/busboy";
+import { Busboy, type BusboyInstance } from "@fastify/busboy";
 import type { Context } from "hono";
 import { dropUpload, keepUpload, receiveFile } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
@@ -25,22 +25,19 @@ class BrokenForm extends Error {}
 export async function takeUpload(c: Context<Env>, gateway: Gateway): Promise<FileRef | Refused> {
   const tooLarge = refuse("too_large", `A file may be at most ${limits.fileBytes / units.MB} MB.`);
   if (Number(c.req.header("Content-Length")) > limits.fileBytes + FORM_BYTES) return tooLarge;
-  const type = c.req.header("Content-Type") ?? "";
   const { body } = c.req.raw;
-  if (!body || !/^multipart\/form-data\s*;.*boundary=/i.test(type)) return notOneFile;
+  const form = formParser(c.req.header("Content-Type") ?? "");
+  if (!body || !form) return notOneFile;
 
-  const form = new Busboy({
-    headers: { "content-type": type },
-    preservePath: true,
-    isPartAFile: (_, __, name) => name !== undefined,
-  });
   const digest = createHash("sha256").update(c.req.path);
   const bytes = new PassThrough().on("error", () => {});
   const stop = new AbortController();
   let [files, size] = [0, 0];
   let receiving: Promise<FileRef | Refused> | undefined;
 
-  form.on("file", (_, stream, name, __, type) => {
+  form.on("file", (_, stream, sentName, __, type) => {
+    // HTML §4.10.22.8: browsers and curl escape these three in a file's name.
+    const name = sentName.replace(/%(?:22|0A|0D)/gi, decodeURIComponent);
     stream.on("error", () => {});
     if (++files > 1) return stop.abort();
     digest.update(`\n${name}\n`);
@@ -73,4 +70,18 @@ export async function takeUpload(c: Context<Env>, gateway: Gateway): Promise<Fil
   if (!isRefused(caller)) return keepUpload(gateway, caller, file);
   await dropUpload(gateway, file);
   return caller;
+}
+
+/** Null unless the type is that of a multipart form, with a boundary that can be used. */
+function formParser(type: string): BusboyInstance | null {
+  if (!/^multipart\/form-data/i.test(type)) return null;
+  try {
+    return new Busboy({
+      headers: { "content-type": type },
+      preservePath: true,
+      isPartAFile: (_, __, name) => name !== undefined,
+    });
+  } catch {
+    return null;
+  }
 }

@@ -6,6 +6,7 @@ import { discardMail, recentMail, recentQueued, releaseMail, retryMail, showMail
 import { isSameAddress } from "../rfc/address.ts";
 import { fates, parseMailId, senders, sendStates } from "../tasks/mail-record.ts";
 import { grantOf } from "../tasks/member.ts";
+import { cut } from "../tasks/text.ts";
 import { mailQueryInput, outboxQueryInput, validate } from "../tasks/wire/inputs.ts";
 import type { MemberView, QueuedView, ReceivedView } from "../tasks/wire/outputs.ts";
 import { withGateway } from "./open.ts";
@@ -111,9 +112,9 @@ function meaningOfRelease({ from = "" }: ReceivedView, members: MemberView[], na
   const member = members.find(({ emails }) => emails?.some((own) => isSameAddress(own, from)));
   if (!member)
     return "It becomes untrusted material on a new task of the owner. Its sender is sent nothing and gains nothing.";
-  return named
-    ? `Whoever has ${from} ${grantOf(member)}. To undo that, use "intray member set ${member.name} --email".`
-    : "";
+  if (!named) return "";
+  const others = (member.emails ?? []).filter((own) => !isSameAddress(own, from)).map((own) => `--email ${own}`);
+  return `Whoever has ${from} ${grantOf(member)}.\nTo undo that: intray member set ${member.name} ${others.join(" ") || "--no-email"}`;
 }
 
 function row(view: View): (string | undefined)[] {
@@ -126,7 +127,9 @@ function row(view: View): (string | undefined)[] {
       view.task,
       [view.kind, view.reason].filter(Boolean).join(": "),
     ];
-  const reason = view.reason ?? "The server has yet to apply it.";
+  const why = view.reason ?? "The server has yet to apply it.";
+  // An owner decides about held mail by what it is, and its reason is much the same for all.
+  const reason = view.fate === "held" && view.subject ? `"${cut(view.subject, 60)}" ${why}` : why;
   return [...start, view.fate ?? "pending", view.from && `from ${view.from}`, view.task, reason];
 }
 

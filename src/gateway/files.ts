@@ -92,7 +92,7 @@ async function madeSafe({ store }: Gateway, upload: Upload): Promise<Upload & { 
       ? await store.read((tx) => withoutIssuedKeys(tx, upload.name))
       : upload.name;
   const name = cut(oneLine(clean(given)).replace(/[/\\]/g, "_"), limits.titleLength) || "file";
-  const readable = /^(text|message)\/|[/+](json|xml)$/.test(type);
+  const readable = /^(text|message)\/|[/+](json|xml)$/.test(type) || /\.(txt|csv|tsv|md|log|json|eml)$/i.test(name);
   return { name, type, bytes: readable ? bytesWithoutKeys(store, piecesOf(upload)) : piecesOf(upload) };
 }
 

@@ -13,7 +13,7 @@ const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
 
 /**
  * Queues a mail or a webhook's call, unless the member has had its ration of that kind. `causedAt` is the number of the
- * line that led to it, where that is not the member's own last word on the task.
+ * line that led to it, where that is not simply the member's own last word.
  */
 export async function tell(
   scene: Scene,
@@ -31,7 +31,10 @@ export async function tell(
   await queue(scene, notice, task, { author, braked, unprovoked });
 }
 
-/** A loop needs the member's own part in it. Mail that comes while it says nothing is neither counted nor held. */
+/**
+ * A loop needs the member's own part in it, on this task or on another. Mail that comes while it does nothing is neither
+ * counted nor held.
+ */
 async function mayBeLoop({ tx }: Scene, notice: Notice, task: Task, causedAt: number | undefined): Promise<boolean> {
   const { to, kind } = notice;
   if (answersMail(notice)) return true;
@@ -39,7 +42,7 @@ async function mayBeLoop({ tx }: Scene, notice: Notice, task: Task, causedAt: nu
   // An agent goes on working until it is told to stop, so each card that went is followed by its stop.
   if (kind === "stop") return (await tx.outbox.latest({ ...thread, kinds: ["card", "stop"] }))?.kind === "stop";
   const last = await tx.outbox.latest(thread);
-  return !last || (causedAt ?? (await tx.activity.lastBy(task.id, to))?.seq ?? 0) > (last.seq ?? 0);
+  return !last || (causedAt ?? (await tx.activity.latestOf(to))) > (last.seq ?? 0);
 }
 
 export async function tellOwners(scene: Scene, occasion: Occasion): Promise<void> {

@@ -29,9 +29,11 @@ export async function record(scene: Scene, change: Change, causedAt?: number): P
   if (moves) await sendWaitingCards(scene, activity.takenFrom ?? activity.assignedTo);
   const parent = moves && task.status === "done" ? await tx.tasks.find(task.parent) : undefined;
   if (!parent) return task;
-  // What leads to the mail about a subtask's end is that it was made, and not whatever the holder has said since.
-  const [made] = await tx.activity.moves(task.id);
-  await record(scene, noteSubtaskEnd(parent, change, await contextOf(scene, parent)), made?.seq);
+  // What leads to the mail about a subtask's end is that it was made or reopened, and not what the holder has said since.
+  const begun = (await tx.activity.moves(task.id)).findLast(
+    ({ type, event }) => type === "created" || event === "reopened",
+  );
+  await record(scene, noteSubtaskEnd(parent, change, await contextOf(scene, parent)), begun?.seq);
   return task;
 }
 

@@ -9,6 +9,9 @@ import { keepConnected, type Link } from "./reconnect.ts";
 import { type Source, startAtEnd, sweep } from "./sweep.ts";
 import { retryWithheld } from "./withheld.ts";
 
+/** With this many withheld and none fetched since, the mailbox is at fault. Timers must not fire on unread replies. */
+const OUTAGE_FROM = 3;
+
 const LONGEST_RETRY_PAUSE = 5 * units.MINUTE;
 
 export type PollerOptions = {
@@ -41,6 +44,7 @@ export function startPoller({
   let retrying: Promise<void> | undefined;
   /** An earlier run may have left some. */
   let mayBeWithheld = true;
+  let withheldInARow = 0;
 
   const intake: Intake = {
     ...given,
@@ -49,6 +53,11 @@ export function startPoller({
       for (const { uid } of withheld)
         log.warn({ mailbox, folder: moved?.folder, uid }, "the server will not hand over a mail");
       mayBeWithheld ||= withheld.length > 0;
+      if (moved?.folder === INBOX) withheldInARow = arrivals.length > 0 ? 0 : withheldInARow + withheld.length;
+    },
+    async retried(id, outcome) {
+      await given.retried(id, outcome);
+      if (outcome === "gone" || "raw" in outcome) withheldInARow = 0;
     },
   };
 
@@ -56,6 +65,9 @@ export function startPoller({
     if (!mayBeWithheld || retrying) return;
     mayBeWithheld = false;
     retrying = retryWithheld(link, intake, mailbox, Math.min(pollInterval, LONGEST_RETRY_PAUSE))
+      .then(() => {
+        withheldInARow = 0;
+      })
       .catch(() => {
         // The mailbox or the database is out, which the sweep reports. The next one that succeeds starts this again.
         mayBeWithheld = true;
@@ -77,7 +89,8 @@ export function startPoller({
         { place: { mailbox, folder: INBOX }, origin: "inbox", since, breaks: breaks.inbox },
         (startedAt) => {
           swept();
-          intake.swept(startedAt);
+          if (withheldInARow < OUTAGE_FROM) intake.swept(startedAt);
+          else intake.failing("The server lists new mail, and hands over none of it");
           junk ??= readJunk(since);
         },
       );

@@ -8,7 +8,7 @@ export const KEY_SOURCE = "k[a-z2-7]{20}";
 
 // In a mailto link the character before a key may be percent-encoded.
 const key = new RegExp(`k(?<=(?:^|[^a-z0-9]|%[0-9a-f]{2})k)${KEY_SOURCE.slice(1)}(?![a-z0-9])`, "gi");
-const keyAfterTaskId = new RegExp(`\\.(?<=${TASK_ID}\\.)${KEY_SOURCE}(?![a-z0-9])`, "gi");
+const keyAfterTaskId = new RegExp(`\\.(?<=${TASK_ID}\\.)${KEY_SOURCE}(?:\\.${KEY_SOURCE})*(?![a-z0-9])`, "gi");
 const endsInTaskId = new RegExp(`${TASK_ID}\\.$`, "i");
 
 /** Every distinct key-shaped word in the text, in lower case. */
@@ -25,7 +25,14 @@ type IsKey = (word: string) => boolean;
 
 /** `T-42.k…` becomes `T-42`. */
 export function withoutKeysOfIds(text: string, isKey: IsKey = couldBeIssued): string {
-  return text.replace(keyAfterTaskId, (joined) => (isKey(joined.slice(1).toLowerCase()) ? "" : joined));
+  return text.replace(keyAfterTaskId, (joined) =>
+    joined
+      .toLowerCase()
+      .split(".")
+      .some((word) => isKey(word))
+      ? ""
+      : joined,
+  );
 }
 
 /** Masks the keys that stand alone. One that is joined to a task's id is left, since it still says which card is meant. */

@@ -65,3 +65,26 @@ test.for([
   await expect.poll(statuses).toEqual(["done", "done", "done"]);
   expect([await office.fates(), await owner.kinds()]).toEqual([["applied", "applied", "applied"], ["withheld"]]);
 });
+
+test("a server that withholds every mail is an outage, so no timer fires on the replies in it", async ({ office }) => {
+  const { servers } = office;
+  const usual = servers.hoodiecrow.getCommandHandler("UID FETCH");
+  let throttled = true;
+  servers.hoodiecrow.setCommandHandler("UID FETCH", (connection, parsed, data, done) =>
+    throttled && /BODY/.test(JSON.stringify(parsed.attributes))
+      ? done(void refuse(connection, parsed))
+      : usual(connection, parsed, data, done),
+  );
+  await office.intake.begin();
+  for (const subject of ["One", "Two", "Three"])
+    await servers.append(`Subject: ${subject}\n\nHi`, { date: office.now() });
+  const reports = [];
+  const intake = { ...office.intake, swept: () => reports.push("swept"), failing: () => reports.push("failing") };
+  const server = parseServerUrl(servers.imapUrl, "imap");
+  office.beforeClose.push(startPoller({ server, intake, log: office.gateway.log, pollInterval: 100 }).stop);
+
+  await expect.poll(() => reports.length).toBeGreaterThan(2);
+  expect(reports).not.toContain("swept");
+  throttled = false;
+  await expect.poll(() => reports.at(-1)).toBe("swept");
+});

@@ -107,6 +107,8 @@ test.each([
   '$env:DATABASE_URL = "list.db"',
   "export database_url=list.db",
   "Database_Url=list.db",
+  "@set DATABASE_URL=list.db",
+  "DATABASE_URL=list.db\nDATABASE_URL=",
 ])("the line %j is used as it is meant", (line) => {
   expect(environmentWith(line)).toEqual({ DATABASE_URL: "list.db" });
 });
@@ -114,6 +116,8 @@ test.each([
 test.each([
   ["setx DATABASE_URL list.db", "Write it as DATABASE_URL=value"],
   ["intray_require_signed true", "Write it as INTRAY_REQUIRE_SIGNED=value"],
+  ["PORT=1\nsetx PORT 2", "Write it as PORT=value"],
+  ['DATABASE_URL="C:\\new\\list.db"', "Put single quotes"],
   ["PORT 8081", "Write it as PORT=value"],
   ["DATABASE_URL=a.db\ndatabase_url=b.db", "has DATABASE_URL twice"],
 ])("the lines %j are named", (lines, words) => {
@@ -123,4 +127,9 @@ test.each([
 test("a guard in lower case holds, and a `port` that may be another program's is named", () => {
   const settings = readSettings(environmentWith("intray_require_signed=true\nport=3000"));
   expect(settings).toMatchObject({ INTRAY_REQUIRE_SIGNED: true, PORT: 8080, unknown: ["port"] });
+});
+
+test("a quoted Windows line keeps its #, and a lower-case variable does not override .env unseen", () => {
+  expect(environmentWith('set "INTRAY_PASSWORD=ab#cd"')).toEqual({ INTRAY_PASSWORD: "ab#cd" });
+  expect(() => environmentWith("DATABASE_URL=a.db", { database_url: "b.db" })).toThrow("another letter case");
 });

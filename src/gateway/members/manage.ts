@@ -95,7 +95,7 @@ export async function setOptions(
 /** The cards that went to the old address may never have been seen, so they go again, and their time starts anew. */
 async function writeToNewAddress(scene: Scene, member: Member): Promise<void> {
   const { tx, now } = scene;
-  await tx.outbox.putOffAll(member.id, now, "");
+  await tx.outbox.retryAll(member.id, now);
   // Mail that is still queued goes to the new address anyway.
   const isQueued = async (kind: NoticeKind, task: number | null): Promise<boolean> =>
     (await tx.outbox.count({ member: member.id, task, kinds: [kind], states: ["queued"] })) > 0;

@@ -38,10 +38,10 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
     if (error instanceof StoreUnavailable) throw error;
     return { failed: "later", words: `It could not be written: ${error instanceof Error ? error.message : error}` };
   });
-  const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => send(post, letter));
+  const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => send(post, letter, mail.tries));
   if ("failed" in result) {
     const earlier = putOff.get(to.id) ?? 0;
-    if (result.ofRecipient) putOff.set(to.id, earlier + 1);
+    if (result.ofRecipient || (result.cutOff && result.failed === "later")) putOff.set(to.id, earlier + 1);
     await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), gathered, result, earlier));
     log.warn({ ...fields, failure: result.failed, words: storedWords(result.words) }, "Mail not sent");
   } else if ("files" in letter) {
@@ -52,11 +52,16 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
   return result;
 }
 
-/** A server that hangs or hangs up on one recipient, and still lets us log in, is not down for the others. */
-async function send({ transport }: Post, letter: Letter): Promise<Accepted | Failure> {
+/**
+ * A server that hangs or hangs up on one mail, and still lets us log in, is not down for the others. At first the
+ * recipient is taken for the cause. If the same mail fails again it may be that mail, and the recipient's others go on.
+ */
+async function send({ transport }: Post, letter: Letter, tries: number): Promise<Accepted | Failure> {
   const result = await transport.send(letter);
   const onlyThisOne = "failed" in result && result.cutOff && (await transport.check()) === null;
-  return onlyThisOne ? { failed: "later", words: result.words, ofRecipient: true } : result;
+  return onlyThisOne
+    ? { failed: "later", words: result.words, cutOff: true, ...(tries === 0 && { ofRecipient: true }) }
+    : result;
 }
 
 async function noteFailure(
@@ -66,7 +71,7 @@ async function noteFailure(
   timesPutOff: number,
 ): Promise<void> {
   const { tx, now } = scene;
-  const { failed, words, ofRecipient } = failure;
+  const { failed, words, ofRecipient, cutOff } = failure;
   // While we tried to send it, the mail may have been discarded, or sent by a server that took over our lease.
   if ((await tx.outbox.find(mail.id))?.state !== "queued") return;
   const tried = { tries: mail.tries + 1, why: storedWords(words) };
@@ -74,7 +79,10 @@ async function noteFailure(
   if (failed === "refused" && attach.length > 0)
     return tx.outbox.update(mail.id, { ...tried, linksOnly: true, dueAt: now });
   if (failed === "refused" || now >= mail.expiresAt) return giveUp(scene, mail, "failed", words);
-  const wait = ofRecipient ? backoff(timesPutOff, LONGEST_WAIT.recipient) : backoff(mail.tries, LONGEST_WAIT[failed]);
+  const wait =
+    ofRecipient || (cutOff && failed === "later")
+      ? backoff(timesPutOff, LONGEST_WAIT.recipient)
+      : backoff(mail.tries, LONGEST_WAIT[failed]);
   const dueAt = new Date(now.getTime() + wait);
   await tx.outbox.update(mail.id, { ...tried, dueAt });
   if (ofRecipient) await tx.outbox.putOffAll(mail.member, dueAt, tried.why);

@@ -32,7 +32,7 @@ const SHARED_COMMIT = 100;
 const SILENCE = units.MINUTE;
 
 /** What has come of a batch so far. Once it is `over`, no further mail of it is started. */
-type Round = { over: boolean; started: Set<Gathered>; down: Failure[] };
+type Round = { over: boolean; started: Set<Gathered>; answered: number; down: Failure[] };
 
 export class Sender {
   readonly #courier: Courier;
@@ -57,18 +57,22 @@ export class Sender {
     const { gateway, post } = this.#courier;
     const now = gateway.now().getTime();
     // A pause that is longer than any we make was set by a clock that has since been put back.
-    if (now < this.#pausedUntil && this.#pausedUntil - now <= LONGEST_PAUSE) return new Date(this.#pausedUntil);
+    if (this.#pausedUntil - now > LONGEST_PAUSE) this.#pausedUntil = 0;
+    if (now < this.#pausedUntil) return new Date(this.#pausedUntil);
     // After a failure or a long silence, one login tests the server. If that fails, each due mail gets its error unsent.
     const inDoubt = this.#health.smtp !== "ok" || [...this.#slow.values()].some(({ since }) => now - since >= SILENCE);
     const down = inDoubt ? await this.#check() : null;
     const transport = down ? { ...post.transport, send: async () => down } : post.transport;
 
     const round = await this.#sendBatch({ ...this.#courier, post: { ...post, transport } });
-    const failure = down ?? (round.down.length === round.started.size ? round.down[0] : undefined);
+    const failure = down ?? (round.answered === 0 ? round.down[0] : undefined);
     if (failure) return this.#pause(failure.words);
     const next = await this.#nextDue();
-    this.#health.smtp = "ok";
-    if (round.started.size > 0 || next === null) this.#failures = 0;
+    // A mail that is still on its way may yet fail as the last ones did.
+    const isUndecided = round.answered === 0 && this.#slow.size > 0;
+    const hasJustFailed = this.#pausedUntil > now;
+    if (this.#health.smtp === "starting" || !(isUndecided || hasJustFailed)) this.#health.smtp = "ok";
+    if (round.answered > 0 || (next === null && !hasJustFailed)) this.#failures = 0;
     return next;
   }
 
@@ -103,7 +107,7 @@ export class Sender {
       await countSends(tx, post.rate, takenAt, taken.length);
       return taken;
     });
-    const round: Round = { over: false, started: new Set(), down: [] };
+    const round: Round = { over: false, started: new Set(), answered: 0, down: [] };
     if (batch.length === 0) return round;
 
     const underWay = sendInLanes(courier, batch, round);
@@ -111,7 +115,7 @@ export class Sender {
       await within(BATCH_TIME, everyOne([...underWay.values()]));
     } finally {
       round.over = true;
-      for (const [member, lane] of underWay) this.#leaveRunning(member, lane);
+      for (const [member, lane] of underWay) this.#leaveRunning(member, lane, round);
     }
 
     const unstarted = store.shared ? batch.filter((gathered) => !round.started.has(gathered)) : [];
@@ -125,12 +129,16 @@ export class Sender {
     return round;
   }
 
-  #leaveRunning(member: number, lane: Promise<void>): void {
+  #leaveRunning(member: number, lane: Promise<void>, round: Round): void {
     const { log, now } = this.#courier.gateway;
+    const downSoFar = round.down.length;
     const ended = lane
       .catch((err) => log.error({ err }, "Cannot record what became of a mail"))
       .then(() => {
         this.#slow.delete(member);
+        // Servers take their time over a wrong password, so such a failure often comes after its batch has ended.
+        const late = round.down[downSoFar];
+        if (late && this.#pausedUntil <= now().getTime()) this.#pause(late.words);
         this.#onFree();
       });
     this.#slow.set(member, { since: now().getTime(), ended });
@@ -170,8 +178,9 @@ function sendInLanes(courier: Courier, batch: Gathered[], round: Round): Map<num
         if (round.over) return;
         round.started.add(gathered);
         const result = await deliver(courier, gathered);
+        if ("failed" in result && result.failed === "server") round.down.push(result);
+        else round.answered++;
         if (!("failed" in result)) marks.push(markSoon());
-        else if (result.failed === "server") round.down.push(result);
         else if (result.ofRecipient) return;
       }
     };

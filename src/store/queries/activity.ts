@@ -66,6 +66,20 @@ export class ActivityQueries extends Queries {
     return this.find(last?.seq ?? null);
   }
 
+  /** The number of the member's latest line on any task, or 0. */
+  async latestOf({ id }: Member): Promise<number> {
+    const { activity } = this.tables;
+    const [last] = await this.prepared(activity, "latest of", { id, limit: 1 }, ({ id, limit }) =>
+      this.db
+        .select({ seq: activity.seq })
+        .from(activity)
+        .where(eq(activity.by, id))
+        .orderBy(desc(activity.at), desc(activity.seq))
+        .limit(limit),
+    );
+    return last?.seq ?? 0;
+  }
+
   async tasksMadeByMail({ id }: Member, after: Date, now: Date): Promise<number> {
     const { activity } = this.tables;
     const made = and(

@@ -14,6 +14,7 @@ import {
   lt,
   lte,
   min,
+  ne,
   notExists,
   notInArray,
   or,
@@ -75,12 +76,29 @@ export class OutboxQueries extends Queries {
       .where(and(eq(outbox.id, id), eq(outbox.why, "")));
   }
 
-  /** Sets when all the queued mail to a member is next tried. */
+  /** Has all the queued mail to a member wait until then. No time moves forward, since it may be another server's lease. */
   async putOffAll(member: number, dueAt: Date, why: string): Promise<void> {
     const { outbox } = this.tables;
+    this.session.touched.add("records");
+    await this.db
+      .update(outbox)
+      .set({ dueAt, why })
+      .where(and(this.#queuedTo(member), lt(outbox.dueAt, dueAt)));
+  }
+
+  /** Makes the mail to a member that was put off due at once. */
+  async retryAll(member: number, now: Date): Promise<void> {
+    const { outbox } = this.tables;
     this.session.touched.add("outbox");
-    const queued = and(eq(outbox.state, "queued"), eq(outbox.channel, "mail"), eq(outbox.member, member));
-    await this.db.update(outbox).set({ dueAt, why }).where(queued);
+    await this.db
+      .update(outbox)
+      .set({ dueAt: now })
+      .where(and(this.#queuedTo(member), ne(outbox.why, "")));
+  }
+
+  #queuedTo(member: number): SQL | undefined {
+    const { outbox } = this.tables;
+    return and(eq(outbox.state, "queued"), eq(outbox.channel, "mail"), eq(outbox.member, member));
   }
 
   /** The newest mail to the member about the task, of these kinds or of any, that has gone or is on its way. */

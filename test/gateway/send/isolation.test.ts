@@ -80,6 +80,35 @@ test("a recipient that was put off waits longer each time, and then gets every c
   expect(taken).toHaveLength(4);
 });
 
+test("a failure of the whole server that comes late still pauses the queue", async ({ office }) => {
+  const quota = Object.assign(new Error("5.4.5 Daily sending limit exceeded"), { responseCode: 550 });
+  const { drain } = await troubled(office, (done) => setTimeout(done, 2200, quota));
+  await office.hire("bad", { emails: ["bad@agents.test"] });
+  await drain();
+  await expect.poll(() => office.health.smtp).toBe("failing");
+});
+
+test("a mail on which the server always hangs up does not block its recipient's other mail", async ({ office }) => {
+  await office.settle();
+  const { send } = office.post.transport;
+  const cut = { failed: "server", words: "Closed", cutOff: true };
+  office.post.transport.send = async (letter) => (letter.subject.includes("Poison") ? cut : send(letter));
+  await office.muse.add("Poison", { assignTo: "grok" });
+  const good = await office.muse.add("Good", { assignTo: "grok" });
+  await office.wait(MINUTE);
+  expect((await office.grok.nextCard()).data.identifier).toBe(good.id);
+});
+
+test("two agents that provoke each other through two tasks are braked too", async ({ office }) => {
+  const { grok, cipher } = office;
+  const tasks = [await cipher.add("One", { assignTo: "grok" }), await grok.add("Two", { assignTo: "cipher" })];
+  for (let n = 0; n < 35; n++) {
+    await cipher.must("PATCH", `/v1/tasks/${tasks[0].id}`, { title: `One ${n}` });
+    await grok.must("PATCH", `/v1/tasks/${tasks[1].id}`, { title: `Two ${n}` });
+  }
+  expect(await office.owner.kinds()).toEqual(["brake", "brake"]);
+});
+
 test("thirty subtasks that end trip no brake, even if the holder answers each, and the cancel goes", async ({
   office,
 }) => {

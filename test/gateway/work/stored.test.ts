@@ -26,6 +26,8 @@ test("words that only look like keys stay, in notes and in files, and issued key
   const { activity, files } = await office.task(task);
   expect(activity.slice(1).map(({ note }) => note)).toEqual([words("[key]"), words("[key]")]);
   expect(await download(files[0])).toBe(words("[key]"));
+  expect((await muse.add(`${task.id}.${card.key}.${card.key}`)).title).toBe(task.id);
+  expect(await download((await muse.upload("untyped.csv", words(card.key))).body)).toBe(words("[key]"));
   const entry = await muse.must("POST", "/v1/notebook", { topic: "film", text: words(card.key) });
   expect([entry.text, (await muse.add(words(card.key))).title]).toEqual([words("[key]"), words("[key]")]);
 
@@ -122,9 +124,10 @@ test("an upload is refused whole if it is too large, has two files or breaks off
   expect(await send(`${part("One")}${part("Two")}--b--\r\n`)).toBe(422);
   expect(await send(part("Cut short"))).toBe(422);
   expect(await send("--b--\r\n")).toBe(422);
-  expect(await send("x", 'multipart/form-data; boundary=""')).toBe(422);
+  for (const bad of ['boundary=""', "xboundary=b"]) expect(await send("x", `multipart/form-data; ${bad}`)).toBe(422);
   expect(await send(`${part("")}--b--\r\n`)).toBe(201);
+  expect((await office.muse.upload('a"é".txt', "")).body.name).toBe('a"é".txt');
   const bare = await connect(office.database);
-  expect(await bare.rows("select size from files")).toEqual([{ size: 0 }]);
+  expect(await bare.rows("select size from files")).toEqual([{ size: 0 }, { size: 0 }]);
   await bare.close();
 });
