@@ -27,11 +27,15 @@ export async function promptly(scene, what, work, grace = 0) {
 export async function openBystander(scene, agent) {
   const errand = openErrand(scene, scene.chance);
   const card = await waitFor(scene, "a bystander's card", errand.card(agent, await errand.add(agent)));
+  let replies = 0;
   return {
     write: () => errand.note(),
     /** Returns once the reply has been applied. */
     async reply({ junk = false } = {}) {
-      const marker = await errand.reply(agent, card, "", { type: "note" }, { junk });
+      // A plain reply on an open task would set a timer that passes the turn, so the first one ends the task.
+      const [opening, line] = replies++ === 0 ? ["done:", { status: "done" }] : ["", { type: "note" }];
+      errand.ends("done", agent);
+      const marker = await errand.reply(agent, card, opening, line, { junk });
       await until("a bystander's reply", () => errand.has(marker), { signal: scene.signal, every: 100 });
     },
   };
