@@ -21,8 +21,13 @@ import { giveUp, storedWords } from "./outcome.ts";
  */
 const LONGEST_WAIT = { server: units.SECOND, recipient: 5 * units.MINUTE, later: 30 * units.MINUTE };
 
-/** `putOff` counts, for each member, how often in a row its address has been put off. */
-export type Courier = { gateway: Gateway; post: Post; accepted: Acceptances; putOff: Map<number, number> };
+/** `putOff` counts, for each member, how often in a row its address has been put off, and until when. */
+export type Courier = {
+  gateway: Gateway;
+  post: Post;
+  accepted: Acceptances;
+  putOff: Map<number, { times: number; until: number }>;
+};
 
 export async function deliver(courier: Courier, gathered: Gathered): Promise<Accepted | Failure> {
   const { gateway, post, accepted, putOff } = courier;
@@ -40,9 +45,9 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
   });
   const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => send(post, letter, mail.tries));
   if ("failed" in result) {
-    const earlier = putOff.get(to.id) ?? 0;
-    if (result.ofRecipient || (result.cutOff && result.failed === "later")) putOff.set(to.id, earlier + 1);
-    await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), gathered, result, earlier));
+    const counts = result.ofRecipient || (result.cutOff && result.failed === "later");
+    const wait = counts ? putOffRecipient(courier, to.id) : null;
+    await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), gathered, result, wait));
     log.warn({ ...fields, failure: result.failed, words: storedWords(result.words) }, "Mail not sent");
   } else if ("files" in letter) {
     putOff.delete(to.id);
@@ -50,6 +55,20 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
     log.info(fields, "Mail sent");
   }
   return result;
+}
+
+/**
+ * Gives how long the member's mail now waits. A new mail is tried at once, even during a wait. Its refusal must not
+ * double that wait, or ten cards in one bad second would all wait five minutes.
+ */
+function putOffRecipient({ gateway, putOff }: Courier, member: number): number {
+  const now = gateway.now().getTime();
+  const { times, until } = putOff.get(member) ?? { times: 0, until: now };
+  const wait = backoff(times, LONGEST_WAIT.recipient);
+  // A wait that is longer than the next was set by a clock that has since been put back.
+  if (now < until && until - now <= wait) return until - now;
+  putOff.set(member, { times: times + 1, until: now + wait });
+  return wait;
 }
 
 /**
@@ -68,10 +87,10 @@ async function noteFailure(
   scene: Scene,
   { sheet: { mail }, attach }: Gathered,
   failure: Failure,
-  timesPutOff: number,
+  recipientsWait: number | null,
 ): Promise<void> {
   const { tx, now } = scene;
-  const { failed, words, ofRecipient, cutOff } = failure;
+  const { failed, words, ofRecipient } = failure;
   // While we tried to send it, the mail may have been discarded, or sent by a server that took over our lease.
   if ((await tx.outbox.find(mail.id))?.state !== "queued") return;
   const tried = { tries: mail.tries + 1, why: storedWords(words) };
@@ -79,10 +98,7 @@ async function noteFailure(
   if (failed === "refused" && attach.length > 0)
     return tx.outbox.update(mail.id, { ...tried, linksOnly: true, dueAt: now });
   if (failed === "refused" || now >= mail.expiresAt) return giveUp(scene, mail, "failed", words);
-  const wait =
-    ofRecipient || (cutOff && failed === "later")
-      ? backoff(timesPutOff, LONGEST_WAIT.recipient)
-      : backoff(mail.tries, LONGEST_WAIT[failed]);
+  const wait = recipientsWait ?? backoff(mail.tries, LONGEST_WAIT[failed]);
   const dueAt = new Date(now.getTime() + wait);
   await tx.outbox.update(mail.id, { ...tried, dueAt });
   if (ofRecipient) await tx.outbox.putOffAll(mail.member, dueAt, tried.why);
