@@ -158,7 +158,7 @@ test("markup in every field stays text, on first load and after an update", asyn
 
   const query = encodeURIComponent(x);
   const tasks = ["/tasks/T-1", "/tasks/T-1/edit", "/tasks/T-2", `/tasks/new?parent=${query}`, "/", `/?q=${query}`];
-  for (const path of [...tasks, `/notebook?topic=${query}`, "/mail", "/mail/M-1", "/mailbox/grok"]) {
+  for (const path of [...tasks, `/notebook?topic=${query}`, "/mail?tray=strangers", "/mail/M-1", "/mailbox/grok"]) {
     await page.goto(path);
     expect(await page.content(), path).toContain("planted");
     expect(await page.locator(".planted").count(), path).toBe(0);

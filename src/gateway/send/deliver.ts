@@ -46,7 +46,7 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
   const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => send(post, letter, mail.tries));
   if ("failed" in result) {
     const counts = result.ofRecipient || (result.cutOff && result.failed === "later");
-    const wait = counts ? putOffRecipient(courier, to.id) : null;
+    const wait = counts && now() < mail.expiresAt ? putOffRecipient(courier, to.id) : null;
     await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), gathered, result, wait));
     log.warn({ ...fields, failure: result.failed, words: storedWords(result.words) }, "Mail not sent");
   } else if ("files" in letter) {

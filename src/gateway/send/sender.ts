@@ -121,7 +121,11 @@ export class Sender {
     const unstarted = store.shared ? batch.filter((gathered) => !round.started.has(gathered)) : [];
     if (!post.rate && unstarted.length === 0) return round;
     await store.transaction(async (tx) => {
-      for (const { sheet } of unstarted) await tx.outbox.endLease(sheet.mail, now());
+      // A mail that was not tried is free again at once, or when the wait of its recipient is over.
+      for (const { sheet } of unstarted) {
+        const until = courier.putOff.get(sheet.to.id)?.until ?? 0;
+        await tx.outbox.lease(sheet.mail.id, new Date(Math.max(now().getTime(), until)));
+      }
       // The provider counts a mail when it receives it. So move the count to now, less the mails that never reached it.
       await countSends(tx, post.rate, takenAt, -batch.length);
       await countSends(tx, post.rate, now(), round.started.size - round.down.length);

@@ -67,15 +67,6 @@ export class OutboxQueries extends Queries {
     return this.#set(id, { dueAt: until });
   }
 
-  /** Frees a mail that was taken up and not tried. One whose recipient has been put off meanwhile keeps its time. */
-  async endLease({ id }: Queued, now: Date): Promise<void> {
-    const { outbox } = this.tables;
-    await this.db
-      .update(outbox)
-      .set({ dueAt: now })
-      .where(and(eq(outbox.id, id), eq(outbox.why, "")));
-  }
-
   /** Has all the queued mail to a member wait until then. No time moves forward, since it may be another server's lease. */
   async putOffAll(member: number, dueAt: Date, why: string): Promise<void> {
     const { outbox } = this.tables;
