@@ -19,6 +19,7 @@ import { parseTaskId } from "../../tasks/task-id.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
 import type { Message, Order } from "./message.ts";
+import { withOwnQuotes } from "./own-quotes.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
 import { wasOvertaken } from "./status-command.ts";
 import type { Thread } from "./thread.ts";
@@ -26,7 +27,8 @@ import { findThread } from "./thread.ts";
 import { withChosenTask } from "./which-task.ts";
 
 export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared, sender: Member): Promise<Message> {
-  const { prepared, thread } = withChosenTask(mail, await findThread(scene, mail.reading, sender));
+  const found = await findThread(scene, mail.reading, sender);
+  const { prepared, thread } = withChosenTask(await withOwnQuotes(scene, mail, found), found);
   const orders = await readOrders(scene, prepared.reading, thread, sender);
   const message = { prepared, sender, thread, orders };
   const turnsPass = Boolean(mailbox.passTurnAfter);

@@ -127,7 +127,7 @@ function quoteEnd(lines: Line[], start: number): number {
 }
 
 /** As text again, without the quote marks or the indent that the whole message was given. */
-function unquoted(lines: Line[]): string {
+export function unquoted(lines: Line[]): string {
   const filled = lines.filter((line) => line.bare);
   const depth = filled.reduce((least, line) => Math.min(least, line.depth), Number.POSITIVE_INFINITY);
   const indent = filled

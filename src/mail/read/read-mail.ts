@@ -8,7 +8,12 @@ import { readCommands } from "./commands/read-commands.ts";
 import { sortFiles } from "./files.ts";
 import { bodyText } from "./mime/body.ts";
 import { headerOf, type Mail, openMail } from "./mime/open-mail.ts";
+import { meetingIn } from "./office/calendar.ts";
+import { listAuthors } from "./office/list-author.ts";
+import { earlierMails } from "./office/quoted.ts";
+import { recalledSubject } from "./office/recall.ts";
 import type { OverLimit, Reading } from "./reading.ts";
+import { namesTask } from "./subject.ts";
 import { whatItSays } from "./what-it-says.ts";
 
 /** Reads one raw mail, or a header block alone. Any bytes give an answer, in time linear in their number. */
@@ -29,6 +34,7 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
   const hasOneSender = mail.from.length === 1 && mail.headers.filter(({ name }) => name === "from").length === 1;
   const thread = [...messageIds(mail, "in-reply-to"), ...messageIds(mail, "references").reverse()];
 
+  const isReply = thread.length > 0 || title !== mail.subject;
   return {
     kind,
     from: hasOneSender ? sender : null,
@@ -52,7 +58,13 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
     json: isMessage ? json : [],
     // A bounce holds the returned mail just as a forward would, so only a message can be a forward.
     forwarded: isMessage ? forwarded : null,
+    alsoForwarded: [],
+    quoted: isMessage && !forwarded && isReply && !namesTask(title) ? earlierMails(body, title) : [],
+    meeting: meetingIn(mail),
+    recalls: forwarded ? null : recalledSubject(mail, text),
+    listAuthors: listAuthors(mail),
     files,
+    leftOut: [],
     delivery,
   };
 }

@@ -48,6 +48,15 @@ export type DeliveryNotice = {
   words: string;
 };
 
+/** What an invitation, or an update or answer to one, says of its meeting. */
+export type Meeting = {
+  /** The same in every mail about one meeting. */
+  uid: string;
+  effect: "invites" | "cancels" | "answers";
+  /** As the calendar gives it, with its zone's name. Empty if it gives none. */
+  starts: string;
+};
+
 export type Reading = {
   kind: MailKind;
   /** In lower case. Null unless the mail has exactly one From header with exactly one address. */
@@ -76,8 +85,19 @@ export type Reading = {
   /** The parsed JSON part, `{task, status, …}`, not yet validated. Its file is not among `files`. */
   json: unknown[];
   forwarded: Forwarded | null;
+  /** The other mails that are attached, besides the one in `forwarded`. */
+  alsoForwarded: Forwarded[];
+  /** The earlier mails that it quotes, newest first. Empty in a forward, and in a reply to a task's mail. */
+  quoted: Forwarded[];
+  meeting: Meeting | null;
+  /** The subject of the mail that it asks to take back, if it is Outlook's recall. */
+  recalls: string | null;
+  /** Who may have written it, if a list has put its own address in From. */
+  listAuthors: string[];
   /** Without signature images, cryptographic signatures and our own JSON-LD part. With a forwarded mail's files. */
   files: Attachment[];
+  /** The names of the pictures that were left out of `files` as part of a signature. */
+  leftOut: string[];
   delivery: DeliveryNotice | null;
 };
 
