@@ -21,12 +21,12 @@ import { giveUp, storedWords } from "./outcome.ts";
  */
 const LONGEST_WAIT = { server: units.SECOND, recipient: 5 * units.MINUTE, later: 30 * units.MINUTE };
 
-/** `putOff` counts, for each member, how often in a row its address has been put off, and until when. */
+/** `putOff` counts, for each member, how often in a row its address has been put off, until when, and why. */
 export type Courier = {
   gateway: Gateway;
   post: Post;
   accepted: Acceptances;
-  putOff: Map<number, { times: number; until: number }>;
+  putOff: Map<number, { times: number; until: number; why: string }>;
 };
 
 export async function deliver(courier: Courier, gathered: Gathered): Promise<Accepted | Failure> {
@@ -46,7 +46,7 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
   const result = "failed" in letter ? letter : await whileLeased(gateway, mail, () => send(post, letter, mail.tries));
   if ("failed" in result) {
     const counts = result.ofRecipient || (result.cutOff && result.failed === "later");
-    const wait = counts && now() < mail.expiresAt ? putOffRecipient(courier, to.id) : null;
+    const wait = counts && now() < mail.expiresAt ? putOffRecipient(courier, to.id, storedWords(result.words)) : null;
     await store.transaction(async (tx) => noteFailure(await sceneOf(tx, now(), "intray"), gathered, result, wait));
     log.warn({ ...fields, failure: result.failed, words: storedWords(result.words) }, "Mail not sent");
   } else if ("files" in letter) {
@@ -61,13 +61,13 @@ export async function deliver(courier: Courier, gathered: Gathered): Promise<Acc
  * Gives how long the member's mail now waits. A new mail is tried at once, even during a wait. Its refusal must not
  * double that wait, or ten cards in one bad second would all wait five minutes.
  */
-function putOffRecipient({ gateway, putOff }: Courier, member: number): number {
+function putOffRecipient({ gateway, putOff }: Courier, member: number, why: string): number {
   const now = gateway.now().getTime();
   const { times, until } = putOff.get(member) ?? { times: 0, until: now };
   const wait = backoff(times, LONGEST_WAIT.recipient);
   // A wait that is longer than the next was set by a clock that has since been put back.
   if (now < until && until - now <= wait) return until - now;
-  putOff.set(member, { times: times + 1, until: now + wait });
+  putOff.set(member, { times: times + 1, until: now + wait, why });
   return wait;
 }
 

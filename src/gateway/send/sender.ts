@@ -123,8 +123,9 @@ export class Sender {
     await store.transaction(async (tx) => {
       // A mail that was not tried is free again at once, or when the wait of its recipient is over.
       for (const { sheet } of unstarted) {
-        const until = courier.putOff.get(sheet.to.id)?.until ?? 0;
+        const { until = 0, why } = courier.putOff.get(sheet.to.id) ?? {};
         await tx.outbox.lease(sheet.mail.id, new Date(Math.max(now().getTime(), until)));
+        if (why) await tx.outbox.update(sheet.mail.id, { why });
       }
       // The provider counts a mail when it receives it. So move the count to now, less the mails that never reached it.
       await countSends(tx, post.rate, takenAt, -batch.length);
