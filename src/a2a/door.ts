@@ -4,7 +4,7 @@ import { A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard } from "@a2a-js/sdk";
 import { type Context, Hono } from "hono";
 import type { Caller } from "../gateway/caller.ts";
 import type { Gateway } from "../gateway/gateway.ts";
-import { findMemberName } from "../gateway/members/manage.ts";
+import { findKnownName, findMemberName } from "../gateway/members/manage.ts";
 import { callerWithToken } from "../gateway/members/tokens.ts";
 import { watchTask } from "../gateway/work/show.ts";
 import type { Waits } from "../gateway/work/wait.ts";
@@ -22,19 +22,18 @@ export function createA2a(gateway: Gateway, { waits, publicUrl, version }: Setup
   const door = new Hono<Env>();
   const originOf = (c: Context): string => publicUrl ?? new URL(c.req.url).origin;
 
-  async function cardOf(c: Context): Promise<AgentCard | undefined> {
-    const member = await findMemberName(gateway, c.req.param("member") ?? "");
+  function cardOf(c: Context, member: string | undefined): AgentCard | undefined {
     return member ? agentCard(member, originOf(c), version) : undefined;
   }
 
   door.get(`/:member/${AGENT_CARD_PATH}`, async (c) => {
-    const card = await cardOf(c);
+    const card = cardOf(c, await findMemberName(gateway, c.req.param("member")));
     return card ? Response.json(AgentCard.toJSON(card)) : noAgent(c);
   });
   door.post("/:member", async (c) => {
-    const card = await cardOf(c);
-    if (!card) return noAgent(c);
     const { caller } = c.var;
+    const card = cardOf(c, await findKnownName(gateway, caller, c.req.param("member")));
+    if (!card) return noAgent(c);
     const gone = new AbortController();
     const hangUp = (): void => gone.abort();
     c.req.raw.signal.addEventListener("abort", hangUp);

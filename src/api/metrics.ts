@@ -6,13 +6,18 @@ import type { Gateway } from "../gateway/gateway.ts";
 import { type Metrics, type SweepRecord, showMetrics } from "../gateway/operate/health.ts";
 import { units } from "../limits.ts";
 import { fates, sendStates } from "../tasks/mail-record.ts";
+import { isRefused } from "../tasks/refusal.ts";
 import { statuses } from "../tasks/task.ts";
+import { problem } from "./problem.ts";
+import type { Env } from "./route.ts";
 
 const channels = ["mail", "webhook"] as const;
 
-export function metricsRoute(gateway: Gateway, sweeps: SweepRecord): Handler {
+export function metricsRoute(gateway: Gateway, sweeps: SweepRecord): Handler<Env> {
   return async (c) => {
-    const registry = registryOf(await showMetrics(gateway, sweeps));
+    const metrics = await showMetrics(gateway, c.var.caller, sweeps);
+    if (isRefused(metrics)) return problem(metrics.refused);
+    const registry = registryOf(metrics);
     return c.body(await registry.metrics(), 200, { "Content-Type": registry.contentType });
   };
 }

@@ -44,7 +44,7 @@ export function mailCommands(mail: Command): void {
     .action(async (id: string, options: Printing & { member?: string }) => {
       const { released, members } = await withGateway(async (gateway) => ({
         released: accepted(await releaseMail(gateway, operator, id, { member: options.member })),
-        ...(await listMembers(gateway, operator)),
+        ...accepted(await listMembers(gateway, operator)),
       }));
       print(released, options, (view) =>
         [line(view), "from" in view && meaningOfRelease(view, members, options.member)].filter(Boolean).join("\n"),

@@ -39,7 +39,7 @@ export function memberCommands(member: Command): void {
   withOptions(dataCommand(member, "set <name>", "change a member"))
     .option("--name <name>", "rename it, keeping its tasks and history")
     .option("--no-email", "it gets no mail")
-    .option("--no-takes-work-from", "it takes work from everyone")
+    .option("--no-takes-work-from", "it takes work from everyone, or if it is a guest from every person")
     .option("--no-requires", "it takes any brief")
     .option("--no-default-assignee", "its mailed tasks that name nobody stay with it")
     .option("--no-webhook", "it is not called")
@@ -66,7 +66,7 @@ export function memberCommands(member: Command): void {
 
 function withOptions(command: Command): Command {
   return command
-    .option("--role <role>", "agent (the default), person or owner")
+    .option("--role <role>", "agent (the default), person, owner, or guest, who sees only its own tasks")
     .option("--email <address>", "an address it writes from; repeat for more, and mail goes to the first", repeated)
     .option("--takes-work-from <names>", "the only members who may hand it work, with commas between")
     .option("--requires <fields>", "brief fields without which a handoff is refused, with commas between")

@@ -5,7 +5,7 @@ import { openBackup } from "../gateway/operate/restore.ts";
 import { createLog } from "../server/log.ts";
 import { createReader } from "../server/reader/reader.ts";
 import { readEnvironment } from "../server/settings/environment.ts";
-import { addressOf, databaseOf } from "../server/settings/settings.ts";
+import { addressesOf, databaseOf } from "../server/settings/settings.ts";
 import { isPostgres, openDatabase } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 
@@ -30,7 +30,7 @@ export async function withGateway<Result>(work: (gateway: Gateway) => Promise<Re
   const store = await openStore(databaseOf(environment));
   try {
     await openBackup({ store });
-    return await work({ ...gatewayOn(store), address: addressOf(environment) });
+    return await work({ ...gatewayOn(store), addresses: addressesOf(environment) });
   } finally {
     await store.close();
   }

@@ -2,12 +2,14 @@
 
 import type { Via } from "../tasks/activity.ts";
 import type { Member } from "../tasks/member.ts";
-import { isOwner } from "../tasks/member.ts";
+import { isGuest, isOwner } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
+import { notForGuests } from "../tasks/rules/visibility.ts";
 import type { Gateway } from "./gateway.ts";
 import { packAnswer, unpackAnswer } from "./repeats.ts";
 import { type Scene, sceneOf } from "./scene.ts";
 import { hashToken } from "./secrets.ts";
+import { seenBy } from "./sight.ts";
 
 export type Caller = {
   /** A member's id. Null is the command line, which has the database itself and needs no token. */
@@ -21,8 +23,28 @@ export type Caller = {
 
 type Work<Actor, Result> = (scene: Scene, actor: Actor) => Promise<Result | Refused>;
 
-/** Changes something as a member. `work` must decide before it writes, since a refusal does not roll back. */
+/**
+ * Changes something as a member other than a guest, so a use case is closed to guests until it says otherwise. `work`
+ * must decide before it writes, since a refusal does not roll back.
+ */
 export function writeAsMember<Result>(
+  gateway: Gateway,
+  caller: Caller,
+  work: Work<Member, Result>,
+): Promise<Result | Refused> {
+  return run(gateway, "transaction", caller, asInsider, work);
+}
+
+export function readAsMember<Result>(
+  gateway: Gateway,
+  caller: Caller,
+  work: Work<Member, Result>,
+): Promise<Result | Refused> {
+  return run(gateway, "read", caller, asInsider, work);
+}
+
+/** For work on tasks, which a guest does too. `work` must read through sight.ts. */
+export function writeAsMemberOrGuest<Result>(
   gateway: Gateway,
   caller: Caller,
   work: Work<Member, Result>,
@@ -30,7 +52,7 @@ export function writeAsMember<Result>(
   return run(gateway, "transaction", caller, asMember, work);
 }
 
-export function readAsMember<Result>(
+export function readAsMemberOrGuest<Result>(
   gateway: Gateway,
   caller: Caller,
   work: Work<Member, Result>,
@@ -55,7 +77,7 @@ export function readAsOwner<Result>(
   return run(gateway, "read", caller, asOwner, work);
 }
 
-function run<Actor, Result>(
+function run<Actor extends Member | null, Result>(
   gateway: Gateway,
   mode: "transaction" | "read",
   caller: Caller,
@@ -63,9 +85,10 @@ function run<Actor, Result>(
   work: Work<Actor, Result>,
 ): Promise<Result | Refused> {
   return gateway.store[mode](async (tx) => {
-    const scene = await sceneOf(tx, gateway.now(), caller.via, gateway.address);
-    const actor = identify(scene, caller);
+    const whole = await sceneOf(tx, gateway.now(), caller.via, gateway.addresses);
+    const actor = identify(whole, caller);
     if (isRefused(actor)) return actor;
+    const scene = actor ? await seenBy(whole, actor) : whole;
     return mode === "read" ? work(scene, actor) : once(scene, caller, () => work(scene, actor));
   });
 }
@@ -77,6 +100,11 @@ function asMember({ roster }: Scene, { member: id }: Caller): Member | Refused {
   }
   const member = roster.byId(id);
   return member.removed ? refuse("unauthorized", `${member.name} is no longer a member.`) : member;
+}
+
+function asInsider(scene: Scene, caller: Caller): Member | Refused {
+  const member = asMember(scene, caller);
+  return !isRefused(member) && isGuest(member) ? notForGuests() : member;
 }
 
 function asOwner(scene: Scene, caller: Caller): Member | null | Refused {

@@ -10,11 +10,12 @@ import type { Member } from "../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../tasks/refusal.ts";
 import type { FileRef } from "../tasks/task.ts";
 import { clean, cut, oneLine } from "../tasks/text.ts";
-import { type Caller, readAsMember, writeAsMember } from "./caller.ts";
+import { type Caller, readAsMemberOrGuest, writeAsMemberOrGuest } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import { bytesWithoutKeys, withoutIssuedKeys } from "./issued-keys.ts";
 import type { Scene } from "./scene.ts";
 import { linkSignature, sameSecret } from "./secrets.ts";
+import { filesInSight } from "./sight.ts";
 
 /** A file on its way in. A door gives a large one's bytes as they arrive. */
 export type Upload = { name: string; type: string; bytes: Uint8Array | AsyncIterable<Uint8Array> };
@@ -45,7 +46,7 @@ export async function receiveFile(gateway: Gateway, upload: Upload): Promise<Fil
 }
 
 export async function keepUpload(gateway: Gateway, caller: Caller, file: FileRef): Promise<FileRef | Refused> {
-  const kept = await writeAsMember(gateway, caller, async (scene, member) => {
+  const kept = await writeAsMemberOrGuest(gateway, caller, async (scene, member) => {
     await keepFiles(scene, [file], member);
     return file;
   });
@@ -105,16 +106,16 @@ export async function keepFiles({ tx, now }: Scene, files: FileRef[], by: Member
   await tx.files.add(files, by, now);
 }
 
-export async function findFiles({ tx }: Scene, ids: string[] | null | undefined): Promise<FileRef[] | Refused> {
+export async function findFiles(scene: Scene, ids: string[] | null | undefined): Promise<FileRef[] | Refused> {
   const wanted = [...new Set(ids)];
-  const found = await tx.files.find(wanted);
+  const found = await filesInSight(scene, wanted);
   const lacking = wanted.find((id) => !found.some((file) => file.id === id));
   if (lacking === undefined) return wanted.flatMap((id) => found.filter((file) => file.id === id));
   return refuse("invalid", `files: there is no file "${cut(oneLine(lacking), 40)}". Upload it first.`, { offers: [] });
 }
 
 export async function openFile(gateway: Gateway, caller: Caller, id: string): Promise<Download | Refused> {
-  const files = await readAsMember(gateway, caller, ({ tx }) => tx.files.find([id]));
+  const files = await readAsMemberOrGuest(gateway, caller, (scene) => filesInSight(scene, [id]));
   return isRefused(files) ? files : download(gateway, files);
 }
 

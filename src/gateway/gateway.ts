@@ -3,6 +3,7 @@
 import type { Rate } from "../limits.ts";
 import type { Authserv } from "../mail/read/provider-result.ts";
 import type { Templates } from "../mail/write/templates.ts";
+import { plusTag } from "../rfc/address.ts";
 import type { Store } from "../store/store.ts";
 import type { Log, Reader, Transport } from "./ports.ts";
 
@@ -12,20 +13,27 @@ export type Gateway = {
   reader: Reader;
   log: Log;
   now: () => Date;
-  /** Its own mail address, where that is known. No member may be given it. */
-  address?: string;
+  /** Its own mail address and its aliases, where they are known. No member may be given one. */
+  addresses?: string[];
 };
 
 /** What receiving needs besides. */
 export type Mailbox = {
   /** The gateway's address, in lower case. */
   address: string;
+  /** Other addresses that deliver into the same mailbox. */
+  aliases?: string[];
   /** The id in the provider's Authentication-Results. With none, that header is ignored. */
   authservId: Authserv | null;
   requireSigned: boolean;
   /** How long a holder must be quiet, after a reply with no command, for its turn to pass. Null is never. */
   passTurnAfter: number | null;
 };
+
+/** The plus tag with which `recipient` reaches the mailbox: empty if it has none, and null if it goes elsewhere. */
+export function tagFor({ address, aliases = [] }: Mailbox, recipient: string): string | null {
+  return [address, ...aliases].map((own) => plusTag(recipient, own)).find((tag) => tag !== null) ?? null;
+}
 
 /** What sending needs besides. */
 export type Post = {

@@ -8,7 +8,8 @@ import type { EntryView } from "../tasks/wire/outputs.ts";
 import { type Caller, readAsMember, writeAsMember } from "./caller.ts";
 import type { Gateway } from "./gateway.ts";
 import { withoutIssuedKeys } from "./issued-keys.ts";
-import { findTask, type Scene } from "./scene.ts";
+import type { Scene } from "./scene.ts";
+import { findTask } from "./sight.ts";
 import { viewOfEntry } from "./views.ts";
 
 export function remember(gateway: Gateway, caller: Caller, input: EntryInput): Promise<EntryView | Refused> {

@@ -8,6 +8,7 @@ import type { Task } from "../tasks/task.ts";
 import { taskId } from "../tasks/task-id.ts";
 import type { Scene } from "./scene.ts";
 import { mailKey } from "./secrets.ts";
+import { noticeInSight } from "./sight.ts";
 
 const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
 
@@ -17,11 +18,13 @@ const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
  */
 export async function tell(
   scene: Scene,
-  notice: Notice,
+  wanted: Notice,
   task: Task | null,
   author?: Member | null,
   causedAt?: number,
 ): Promise<void> {
+  const notice = noticeInSight(wanted, task);
+  if (!notice) return;
   // The holder would mistake any other mail about the task for its card, so none is sent while the card waits.
   if (task?.cardWaits && is(notice.to, task.assignedTo) && !answersMail(notice)) return;
   if (channelsOf(notice).length === 0 || (await hadEnough(scene, notice, task, author))) return;
@@ -40,7 +43,10 @@ async function mayBeLoop({ tx }: Scene, notice: Notice, task: Task, causedAt: nu
   if (answersMail(notice)) return true;
   const thread = { member: to.id, channel: firstChannel(to), task: task.id };
   // An agent goes on working until it is told to stop, so each card that went is followed by its stop.
-  if (kind === "stop") return (await tx.outbox.latest({ ...thread, kinds: ["card", "stop"] }))?.kind === "stop";
+  if (kind === "stop" || kind === "withdrawn") {
+    const last = await tx.outbox.latest({ ...thread, kinds: ["card", "stop", "withdrawn"] });
+    return last !== undefined && last.kind !== "card";
+  }
   const last = await tx.outbox.latest(thread);
   return !last || (causedAt ?? (await tx.activity.latestOf(to))) > (last.seq ?? 0);
 }

@@ -3,11 +3,10 @@
 
 import { createHash } from "node:crypto";
 import type { Member } from "../tasks/member.ts";
-import { isRefused } from "../tasks/refusal.ts";
-import { taskId } from "../tasks/task-id.ts";
+import { parseTaskId, taskId } from "../tasks/task-id.ts";
 import type { TaskView } from "../tasks/wire/outputs.ts";
 import type { Scene } from "./scene.ts";
-import { findTask } from "./scene.ts";
+import { activityInSight, subtasksInSight } from "./sight.ts";
 import { viewOfActivity, viewOfTask } from "./views.ts";
 
 /** These only ever grow at their end, so their length is enough to give them back as they were. */
@@ -44,10 +43,11 @@ export async function unpackAnswer(scene: Scene, stored: object): Promise<object
   if (!("packed" in stored)) return stored;
   const { tx } = scene;
   const { outline, part, names } = stored.packed as Packed;
-  const task = await findTask(scene, outline.id);
-  if (isRefused(task)) return task;
+  // Only what the first answer had is given again, so a guest gets it even if that answer was its last on the task.
+  const task = await tx.tasks.find(parseTaskId(outline.id));
+  if (!task) throw new Error(`The task ${outline.id} of a stored answer is missing`);
   const asThen = (member: Member): Member => ({ ...member, name: names[member.id] ?? member.name });
-  const activity = (await tx.activity.of(task.id)).map((line) =>
+  const activity = (await activityInSight(scene, task)).map((line) =>
     viewOfActivity({
       ...line,
       by: line.by && asThen(line.by),
@@ -56,7 +56,7 @@ export async function unpackAnswer(scene: Scene, stored: object): Promise<object
     }),
   );
   const rulings = task.rulings.map((ruling) => ({ ...ruling, by: asThen(ruling.by) }));
-  const subtasks = (await tx.tasks.subtasks(task)).map(({ id }) => taskId(id));
+  const subtasks = (await subtasksInSight(scene, task)).map(({ id }) => taskId(id));
   const now = { ...viewOfTask({ ...task, rulings }, []), activity, subtasks };
   const answer: Record<string, unknown> = { ...outline, ...(await tx.idempotency.findPart(part)) };
   for (const field of growing) if (outline[field]) answer[field] = now[field]?.slice(0, Number(outline[field]));

@@ -7,6 +7,7 @@ import { distinct, GATEWAY_NAME, type Member } from "../tasks/member.ts";
 import { entryId, type NotebookEntry } from "../tasks/notebook.ts";
 import type { Roster } from "../tasks/roster.ts";
 import { inherited } from "../tasks/rules/permission.ts";
+import { maySee, topicFor } from "../tasks/rules/visibility.ts";
 import type { Task } from "../tasks/task.ts";
 import { taskId } from "../tasks/task-id.ts";
 import type {
@@ -26,7 +27,9 @@ function idOf(task: number | null): string | undefined {
   return task === null ? undefined : taskId(task);
 }
 
-export function viewOfTask(task: Task, ancestors: Task[]): ListedTaskView {
+/** A `guest` is shown nothing of a parent that is not its own, except the limits that bind this task. */
+export function viewOfTask(task: Task, ancestors: Task[], guest?: Member): ListedTaskView {
+  const [parent] = ancestors;
   const brief = Object.entries(task.brief).filter(([, value]) => !Array.isArray(value) || value.length > 0);
   return {
     id: taskId(task.id),
@@ -41,12 +44,12 @@ export function viewOfTask(task: Task, ancestors: Task[]): ListedTaskView {
     doer: task.doer?.name,
     reviewer: task.status === "done" || task.status === "need_review" ? undefined : task.reviewer?.name,
     brief: some(brief) && Object.fromEntries(brief),
-    inherited: some(inherited(ancestors)),
+    inherited: some(inherited(ancestors, guest)),
     material: some(task.material.map((material) => ({ ...material, untrusted: true as const }))),
     files: some(task.files),
-    parent: idOf(task.parent),
+    parent: !guest || (parent && maySee(guest, parent)) ? idOf(task.parent) : undefined,
     watchers: some(distinct(task.watchers).map(({ name }) => name)),
-    topic: task.topic ?? undefined,
+    topic: topicFor(guest, task) ?? undefined,
     report: task.report?.body,
     request: task.request ?? undefined,
     decisions: some(

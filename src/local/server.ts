@@ -17,6 +17,8 @@ export type LocalServerOptions = {
   port: number;
   /** The gateway's address. Mail for any other is kept under `folder`. */
   address: string;
+  /** Other addresses that count as the gateway's. */
+  aliases?: string[];
   intake: Intake;
   folder: string;
   onKept(mail: { to: string; path: string }): void;
@@ -51,7 +53,7 @@ export async function startLocalServer(options: LocalServerOptions): Promise<Loc
       const closed = new Promise<void>((resolve) => onClose.set(id, resolve)).then(() => void onClose.delete(id));
       collect(stream, closed, (mail) => {
         if (stopping) return done(reply(421, "Intray is stopping"));
-        if (mail.size > limits.mailBytes && !recipients.every((to) => isGateway(to, options.address))) {
+        if (mail.size > limits.mailBytes && !recipients.every((to) => isGateway(to, options))) {
           return done(reply(552, `A mail may have at most ${limits.mailBytes} bytes`));
         }
         const delivery = Promise.resolve()
@@ -84,7 +86,7 @@ export async function startLocalServer(options: LocalServerOptions): Promise<Loc
 
 /** A failure makes the client resend to everyone. The gateway's copy goes last, so only a file can be doubled. */
 async function deliver(mail: Received, recipients: string[], options: LocalServerOptions): Promise<void> {
-  const ours = recipients.filter((to) => isGateway(to, options.address));
+  const ours = recipients.filter((to) => isGateway(to, options));
   for (const to of recipients.filter((each) => !ours.includes(each))) {
     options.onKept({ to, path: await keep(options.folder, to, mail.bytes) });
   }
@@ -97,8 +99,8 @@ async function deliver(mail: Received, recipients: string[], options: LocalServe
   await options.intake.store([{ raw, size, arrivedAt: new Date(), origin: "local" }]);
 }
 
-function isGateway(recipient: string, address: string): boolean {
-  return reaches(recipient.toLowerCase(), address);
+function isGateway(recipient: string, { address, aliases = [] }: LocalServerOptions): boolean {
+  return [address, ...aliases].some((own) => reaches(recipient.toLowerCase(), own));
 }
 
 /** A large mail is in memory whole, so once one shows itself to be large, the rest of it waits for its turn. */

@@ -16,6 +16,17 @@ export function asciiDomainOf(address: string): string {
   return new URL(`http://${name}`).hostname;
 }
 
+/** The address with an international domain as `xn--`, which every mail server takes. */
+export function withAsciiDomain(address: string): string {
+  const domain = address.includes("@") && /\P{ASCII}/u.test(domainOf(address)) && asciiDomainOf(address);
+  return domain ? `${localPartOf(address)}@${domain}` : address;
+}
+
+/** The address of the mailbox itself, with any plus tag taken off (RFC 5233 §4). */
+export function withoutTag(address: string): string {
+  return `${localPartOf(address).replace(/(?<=.)\+.*/s, "")}@${domainOf(address)}`;
+}
+
 /** In any letter case, and whether an international domain is written in Unicode or as `xn--` (RFC 5890 §2.3.2.1). */
 export function isSameAddress(one: string, other: string): boolean {
   if (one === other) return true;

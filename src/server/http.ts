@@ -66,14 +66,15 @@ export type DoorSetup = {
   publicUrl: string | null;
   /** The gateway's mail address. */
   address?: string;
+  aliases?: string[];
   /** In local mode only. */
   mailboxes?: LocalMailboxes;
 };
 
 /** Every door that is served over HTTP, as one app. */
 export function createDoors(given: Gateway, setup: DoorSetup): Api {
-  const { health, waits, rate, publicUrl, address } = setup;
-  const gateway = { ...given, address };
+  const { health, waits, rate, publicUrl, address, aliases = [] } = setup;
+  const gateway = { ...given, addresses: address ? [address, ...aliases] : aliases };
   const doorman = new Doorman(gateway, rate);
   const app = createApi(gateway, { health, waits, doorman, version });
   app.get("/metrics", guard(doorman, "http"), metricsRoute(gateway, setup.sweeps ?? new SweepRecord(gateway)));

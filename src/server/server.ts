@@ -31,6 +31,7 @@ export async function startServer(
   const { account } = settings;
   const { log, now } = gateway;
   const address = account?.address ?? LOCAL_ADDRESS;
+  const aliases = settings.INTRAY_ALIASES;
   const templates = loadTemplates(settings.INTRAY_TEMPLATES);
   const health: Health = { imap: "starting", smtp: "starting" };
   let loops: Loops | undefined;
@@ -52,7 +53,7 @@ export async function startServer(
   const folder = join(isPostgres(settings.DATABASE_URL) ? "data" : dirname(settings.DATABASE_URL), "mail");
   const local = account
     ? undefined
-    : await startLocalMode({ port: settings.INTRAY_LOCAL_SMTP_PORT, address, intake, folder, onKept, log });
+    : await startLocalMode({ port: settings.INTRAY_LOCAL_SMTP_PORT, address, aliases, intake, folder, onKept, log });
   const http = await startHttp(
     gateway,
     {
@@ -61,6 +62,7 @@ export async function startServer(
       rate: settings.INTRAY_RATE_LIMIT,
       publicUrl: settings.INTRAY_PUBLIC_URL ?? null,
       address,
+      aliases,
       mailboxes: local?.mailboxes,
     },
     settings.HOST,
@@ -79,6 +81,7 @@ export async function startServer(
     health,
     mailbox: {
       address,
+      aliases,
       authservId: account?.authservId ?? settings.INTRAY_AUTHSERV_ID ?? null,
       requireSigned: settings.INTRAY_REQUIRE_SIGNED,
       passTurnAfter,

@@ -2,18 +2,20 @@
 
 import type { BriefField } from "./brief.ts";
 
-export const roles = ["agent", "person", "owner"] as const;
+export const roles = ["agent", "person", "owner", "guest"] as const;
 export type Role = (typeof roles)[number];
 
 /**
  * What each role is. Timers, mail limits and the brake apply to an agent. A person approves, and may step in anywhere.
- * An owner also manages the members and the mail. A new role does not compile until it has a row here.
+ * An owner also manages the members and the mail. A guest is an agent from outside, and sees only its own tasks. A new
+ * role does not compile until it has a row here.
  */
 const natures = {
-  agent: { agent: true, person: false, owner: false },
-  person: { agent: false, person: true, owner: false },
-  owner: { agent: false, person: true, owner: true },
-} satisfies Record<Role, Record<"agent" | "person" | "owner", boolean>>;
+  agent: { agent: true, person: false, owner: false, guest: false },
+  person: { agent: false, person: true, owner: false, guest: false },
+  owner: { agent: false, person: true, owner: true, guest: false },
+  guest: { agent: true, person: false, owner: false, guest: true },
+} satisfies Record<Role, Record<"agent" | "person" | "owner" | "guest", boolean>>;
 
 /** The name on activity that no member caused: a lapse, a bounce, a removal from the command line. */
 export const GATEWAY_NAME = "intray";
@@ -24,7 +26,7 @@ export type Member = {
   role: Role;
   /** In lower case. Mail goes to the first. */
   emails: string[];
-  /** The ids of the members who may give it work. Null means everyone. */
+  /** The ids of the members who may give it work. Null means everyone, or for a guest every person. */
   takesWorkFrom: number[] | null;
   requires: BriefField[];
   defaultAssignee: number | null;
@@ -56,6 +58,10 @@ export function isOwner({ role }: Pick<Member, "role">): boolean {
   return natures[role].owner;
 }
 
+export function isGuest({ role }: Pick<Member, "role">): boolean {
+  return natures[role].guest;
+}
+
 export function getsMail(member: Member): boolean {
   return !member.removed && member.emails.length > 0;
 }
@@ -65,7 +71,8 @@ export function canBeWoken(member: Member): boolean {
 }
 
 export function takesWorkFrom(member: Member, giver: Member): boolean {
-  return is(member, giver) || member.takesWorkFrom === null || member.takesWorkFrom.includes(giver.id);
+  if (is(member, giver)) return true;
+  return member.takesWorkFrom?.includes(giver.id) ?? (!isGuest(member) || isPerson(giver));
 }
 
 /** The given members, each once, leaving out removed ones and those in `except`. */

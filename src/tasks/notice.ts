@@ -17,9 +17,12 @@ export type Misplaced = { tasks: { id: number; title: string }[]; text: string; 
 export type Occasion =
   | { kind: "card" | "reminder" | "edit" | "go_ahead" | "warning" | "due" }
   | { kind: "stop"; removed?: true }
+  /** Tells a guest to stop work on a task that it can no longer see, with nothing of it but the title that it knew. */
+  | { kind: "withdrawn"; title: string; removed?: true }
   | { kind: "outage" | "withheld"; words: string }
   | { kind: "lapsed" | "done" | "note" | "questions" | "subtask" }
-  | { kind: "welcome" | "digest" | "sign_in" }
+  | { kind: "welcome"; by?: string }
+  | { kind: "digest" | "sign_in" }
   | { kind: "hint"; forward: boolean; passedOn?: boolean; reassigns?: boolean }
   | { kind: "receipt"; problem?: string }
   | { kind: "clarify"; about: Doubt }
@@ -37,5 +40,5 @@ export type Notice = Occasion & { to: Member };
 
 /** A removed member is sent nothing, except the word to stop the work that it had. */
 export function addressee(member: Member, occasion: Occasion): Member {
-  return occasion.kind === "stop" && occasion.removed ? { ...member, removed: false } : member;
+  return "removed" in occasion && occasion.removed ? { ...member, removed: false } : member;
 }

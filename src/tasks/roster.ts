@@ -7,16 +7,26 @@ import { cut, oneLine } from "./text.ts";
 
 /** Everyone who is or was a member, at one moment. */
 export class Roster {
+  /** In a guest's roster, only those whom that guest knows of. */
   readonly connected: Member[];
   readonly #byId: Map<number, Member>;
 
-  constructor(members: Member[]) {
-    this.connected = members.filter((member) => !member.removed);
+  readonly #isGuests: boolean;
+
+  constructor(members: Member[], known?: Set<number>) {
+    this.connected = members.filter((member) => !member.removed && (!known || known.has(member.id)));
+    this.#isGuests = known !== undefined;
     this.#byId = new Map(members.map((member) => [member.id, member]));
   }
 
+  /** The roster for a guest, in which no name or address leads to a member outside `known`. */
+  limitedTo(known: Set<number>): Roster {
+    return new Roster([...this.#byId.values()], known);
+  }
+
+  /** All of them, in a guest's roster too, since the rules turn to an owner for its approvals. */
   get owners(): Member[] {
-    return this.connected.filter(isOwner);
+    return [...this.#byId.values()].filter((member) => isOwner(member) && !member.removed);
   }
 
   get names(): string[] {
@@ -44,6 +54,7 @@ export class Roster {
   named(name: string, speaker: Member | null): Member | Refused {
     const member = speaker && name.trim().toLowerCase() === "me" ? speaker : this.byName(name);
     if (member) return member;
+    if (this.#isGuests) return refuse("unknown_member", `Nobody on your tasks is called "${cut(oneLine(name), 40)}".`);
     // An agent may remember a refusal as a lasting fact, so it is told that the members can change.
     const detail =
       `No member is called "${cut(oneLine(name), 40)}" right now. Connected now: ${this.names.join(", ") || "nobody"}.` +

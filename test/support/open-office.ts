@@ -74,6 +74,7 @@ export async function openOffice({ rate = null, database: given = null, members 
   const office = {
     ...{ folder, path, database, servers, dns, gateway, mailbox, post, patience, health, intake, applier, logged, now },
     request: (url, init) => api.request(url, init),
+    routes: api.routes,
     async settle() {
       await drain(applier);
       await drain(sender);

@@ -46,6 +46,18 @@ test("a member is woken when it would be mailed, by a signed call with no words 
   expect(JSON.stringify(muse.calls) + office.logged).not.toMatch(/Secret|whsec|\bk[2-7][a-z2-7]{19}\b/);
 });
 
+test("a guest's call about a task that it has lost does not say who has it now", async ({ office }) => {
+  const vera = await receiver();
+  await office.hire("vera", { role: "guest", webhook: vera.url });
+  const task = await office.sam.add("Print the flyers", { assignTo: "vera" });
+  await office.settle();
+  await office.vera.set(task, "in_progress");
+  await office.sam.set(task, "open", { assignTo: "grok" });
+  await office.settle();
+  expect(vera.types()).toEqual(["task.card", "task.withdrawn"]);
+  expect(JSON.stringify(vera.calls)).not.toContain("grok");
+});
+
 test("only an owner sets or sees a webhook, and its secret is shown once", async ({ office }) => {
   const url = "https://muse.example.com/wake?secret=1";
   expect((await office.muse.http("PATCH", "/v1/members/muse", { webhook: url })).status).toBe(403);

@@ -70,7 +70,9 @@ async function mailPage(c: Call, id: string, draft?: Draft): Promise<Response> {
   const { visit } = c.var;
   const mail = await showMail(visit.gateway, visit.caller, id);
   if (isRefused(mail)) return refusedPage(c, mail);
-  const { members } = await listMembers(visit.gateway, visit.caller);
+  const listed = await listMembers(visit.gateway, visit.caller);
+  if (isRefused(listed)) return refusedPage(c, listed);
+  const { members } = listed;
   const outgoing = "to" in mail;
   const text =
     mail.text && (outgoing ? html`<pre class="letter">${mail.text}</pre>` : untrusted("The mail as text", mail.text));

@@ -1,7 +1,7 @@
 // The form controls for a member's options, and the reading of what they submit.
 
 import { html } from "hono/html";
-import { roles } from "../../tasks/member.ts";
+import { isGuest, roles } from "../../tasks/member.ts";
 import type { MemberView } from "../../tasks/wire/outputs.ts";
 import { choices, type Form, hidden } from "../ui/controls.ts";
 import type { Fields } from "../ui/form.ts";
@@ -21,7 +21,7 @@ const plainChoices = [
 
 export function basicControls(form: Form, member?: MemberView): Html {
   return html`${form.line("name", "Name", { value: member?.name, required: true })}
-    ${form.select("role", "Role", choices(roles), { value: member?.role, hint: "People decide approvals" })}
+    ${form.select("role", "Role", choices(roles), { value: member?.role, hint: "People decide approvals. A guest is from outside, and sees only its own tasks" })}
     ${form.line("emails", "Email addresses", { value: member?.emails?.join(", "), hint: "Mail goes to the first" })}`;
 }
 
@@ -33,7 +33,7 @@ export function basics(fields: Fields): object {
 export function optionControls(form: Form, member: MemberView, members: MemberView[]): Html {
   const others = choices(members.map(({ name }) => name).filter((name) => name !== member.name));
   const givers = [
-    { value: "everyone", label: "Everyone" },
+    { value: "everyone", label: isGuest(member) ? "Every person" : "Everyone" },
     { value: "chosen", label: "Only those ticked below" },
   ];
   const briefFields = Object.entries(briefLabels).map(([value, label]) => ({ value, label }));

@@ -2,7 +2,7 @@
 
 import { html } from "hono/html";
 import { type HeardMember, showMembers } from "../../gateway/members/manage.ts";
-import { isAgent } from "../../tasks/member.ts";
+import { isAgent, isGuest } from "../../tasks/member.ts";
 import { isRefused, refuse } from "../../tasks/refusal.ts";
 import type { MemberView } from "../../tasks/wire/outputs.ts";
 import { Form } from "../ui/controls.ts";
@@ -65,7 +65,7 @@ export async function memberPage(c: Call, name: string, draft?: Draft): Promise<
 }
 
 function roleBadge({ role }: HeardMember): Html {
-  return badge(role, isAgent({ role }) ? "plain" : "busy");
+  return badge(role, isGuest({ role }) ? "warn" : isAgent({ role }) ? "plain" : "busy");
 }
 
 function heard({ now }: Visit, { heardAt }: HeardMember): Html {

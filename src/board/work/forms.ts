@@ -18,8 +18,9 @@ import { briefLabels } from "./brief.ts";
 
 export async function newTaskPage(c: Call, draft?: Draft): Promise<Response> {
   const { visit } = c.var;
-  const { members } = await listMembers(visit.gateway, visit.caller);
-  const others = choices(members.map(({ name }) => name).filter((name) => name !== visit.me.name));
+  const listed = await listMembers(visit.gateway, visit.caller);
+  if (isRefused(listed)) return refusedPage(c, listed);
+  const others = choices(listed.members.map(({ name }) => name).filter((name) => name !== visit.me.name));
   const form = new Form(visit, "/tasks", draft);
   const parent = c.req.query("parent");
   const fields = html`

@@ -13,7 +13,7 @@ import {
 import { isFree } from "../../tasks/task.ts";
 import type { MemberChangeInput, NewMemberInput } from "../../tasks/wire/inputs.ts";
 import type { MemberView } from "../../tasks/wire/outputs.ts";
-import { type Caller, readAsOwner, writeAsOwner } from "../caller.ts";
+import { type Caller, readAsMember, readAsMemberOrGuest, readAsOwner, writeAsOwner } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { queue, tell } from "../notify.ts";
 import { record } from "../record.ts";
@@ -22,15 +22,13 @@ import { hashToken, newToken, newWebhookSecret } from "../secrets.ts";
 import { viewOfMember } from "../views.ts";
 import { releaseCards } from "../work/at-once.ts";
 
-/** Every member may list the others. Only owners see webhooks, since their addresses often hold a secret. */
-export function listMembers({ store }: Gateway, caller: Caller): Promise<{ members: MemberView[] }> {
-  return store.read(async (tx) => {
-    const roster = await tx.members.roster();
-    const manages = caller.member === null || isOwner(roster.byId(caller.member));
-    return {
-      members: roster.connected.map((member) => viewOfMember(manages ? member : { ...member, webhook: null }, roster)),
-    };
-  });
+/** Every member but a guest may list the others. Only owners see webhooks, since their addresses often hold a secret. */
+export function listMembers(gateway: Gateway, caller: Caller): Promise<{ members: MemberView[] } | Refused> {
+  const list = async ({ roster }: Scene, viewer: Member | null): Promise<{ members: MemberView[] }> => {
+    const shown = (member: Member): Member => (!viewer || isOwner(viewer) ? member : { ...member, webhook: null });
+    return { members: roster.connected.map((member) => viewOfMember(shown(member), roster)) };
+  };
+  return (caller.member === null ? readAsOwner : readAsMember)(gateway, caller, list);
 }
 
 export function addMember(gateway: Gateway, caller: Caller, input: NewMemberInput): Promise<MemberView | Refused> {
@@ -46,12 +44,17 @@ export function addFirstOwner({ store, now }: Gateway, emails: string[]): Promis
 }
 
 async function admit(scene: Scene, by: Member | null, input: NewMemberInput): Promise<MemberView | Refused> {
-  const draft = withOptions(newMember, input, scene.roster, by, scene.address);
+  const draft = withOptions(newMember, input, scene.roster, by, scene.addresses);
   if (isRefused(draft)) return draft;
   const token = newToken();
   const member = await scene.tx.members.add(withWebhook(draft, input), hashToken(token));
-  await tell(scene, { to: member, kind: "welcome" }, null);
+  await welcome(scene, member, by);
   return { ...viewOfMember(member, scene.roster), webhookSecret: member.webhook?.secret, token };
+}
+
+/** A guest is told who added it. The command line acts for the first owner. */
+function welcome(scene: Scene, to: Member, by: Member | null): Promise<void> {
+  return tell(scene, { to, kind: "welcome", by: (by ?? scene.roster.owners[0])?.name }, null);
 }
 
 export function changeMember(
@@ -73,14 +76,14 @@ export async function setOptions(
   input: MemberChangeInput,
 ): Promise<MemberView | Refused> {
   const { tx } = before;
-  const draft = withOptions(member, input, before.roster, by, before.address);
+  const draft = withOptions(member, input, before.roster, by, before.addresses);
   if (isRefused(draft)) return draft;
   const changed = withWebhook(draft, input);
   await tx.members.save(changed);
   const scene = { ...before, roster: await tx.members.roster() };
   const takenOff = member.emails.filter((address) => !changed.emails.includes(address));
   if (takenOff.length > 0) await tx.passes.revokeMailedTo(member, takenOff);
-  if (getsMail(changed) && changed.emails[0] !== member.emails[0]) await writeToNewAddress(scene, changed);
+  if (getsMail(changed) && changed.emails[0] !== member.emails[0]) await writeToNewAddress(scene, changed, by);
   if (member.atOnce !== null) await releaseCards(scene, changed);
   if (isPerson(member) && !isPerson(changed)) {
     await tx.passes.revoke(member);
@@ -93,13 +96,13 @@ export async function setOptions(
 }
 
 /** The cards that went to the old address may never have been seen, so they go again, and their time starts anew. */
-async function writeToNewAddress(scene: Scene, member: Member): Promise<void> {
+async function writeToNewAddress(scene: Scene, member: Member, by: Member | null): Promise<void> {
   const { tx, now } = scene;
   await tx.outbox.retryAll(member.id, now);
   // Mail that is still queued goes to the new address anyway.
   const isQueued = async (kind: NoticeKind, task: number | null): Promise<boolean> =>
     (await tx.outbox.count({ member: member.id, task, kinds: [kind], states: ["queued"] })) > 0;
-  if (!(await isQueued("welcome", null))) await tell(scene, { to: member, kind: "welcome" }, null);
+  if (!(await isQueued("welcome", null))) await welcome(scene, member, by);
   for (const held of await tx.search.heldBy(member)) {
     if (isFree(held) || held.cardWaits || (await isQueued("card", held.id))) continue;
     const task = { ...held, clockAt: null, warned: false };
@@ -160,6 +163,12 @@ export function removeMember(gateway: Gateway, caller: Caller, name: string): Pr
  */
 export function findMemberName({ store }: Gateway, name: string): Promise<string | undefined> {
   return store.read(async (tx) => (await tx.members.roster()).byName(name)?.name);
+}
+
+/** The same for a caller with a token, since a guest knows only the names on its own tasks. */
+export async function findKnownName(gateway: Gateway, caller: Caller, name: string): Promise<string | undefined> {
+  const found = await readAsMemberOrGuest(gateway, caller, async ({ roster }) => roster.byName(name)?.name);
+  return isRefused(found) ? undefined : found;
 }
 
 export type HeardMember = MemberView & { heardAt: Date | null };

@@ -3,6 +3,10 @@
 import { units } from "../../limits.ts";
 import type { Census } from "../../store/queries/upkeep.ts";
 import { StoreUnavailable } from "../../store/store.ts";
+import type { Refused } from "../../tasks/refusal.ts";
+import { isRefused } from "../../tasks/refusal.ts";
+import type { Caller } from "../caller.ts";
+import { readAsMember } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 
 /** Throws unless the database answers. */
@@ -22,9 +26,10 @@ export function faultOf(error: unknown): Fault {
 
 export type Metrics = Census & { sweptAt: Date; now: Date };
 
-/** Only totals, so any member may see them. */
-export async function showMetrics({ store, now }: Gateway, sweeps: SweepRecord): Promise<Metrics> {
-  return { ...(await store.read((tx) => tx.upkeep.census())), sweptAt: await sweeps.last(), now: now() };
+/** Only totals, so any member but a guest may see them. */
+export async function showMetrics(gateway: Gateway, caller: Caller, sweeps: SweepRecord): Promise<Metrics | Refused> {
+  const census = await readAsMember(gateway, caller, ({ tx }) => tx.upkeep.census());
+  return isRefused(census) ? census : { ...census, sweptAt: await sweeps.last(), now: gateway.now() };
 }
 
 const FACT = "last sweep";

@@ -14,6 +14,7 @@ import { withoutIssuedKeys } from "../issued-keys.ts";
 import { heldByRestore } from "../operate/restore.ts";
 import type { Scene } from "../scene.ts";
 import { giveUp } from "../send/outcome.ts";
+import { seenBy, taskInSight } from "../sight.ts";
 import { answerRefusal, type Effect } from "./effect.ts";
 import { letIn } from "./let-in.ts";
 import { obey } from "./obey.ts";
@@ -113,7 +114,7 @@ async function check(
   if (bounce) return bounce;
   if (junk && !sender && mail.letInBy === null) return "dropped";
   if (overLimit) {
-    if (sender && canSpeak && !junk) await tellOverLimit(scene, prepared, sender, overLimit);
+    if (sender && canSpeak && !junk) await tellOverLimit(await seenBy(scene, sender), prepared, sender, overLimit);
     return { fate: "failed", why: overLimit };
   }
   if (fromGateway) return { fate: "automatic", why: "It has an X-Intray-Task header, so a gateway sent it." };
@@ -121,7 +122,7 @@ async function check(
   if (mail.letInBy !== null) return letIn(scene, prepared, mail.letInBy);
   if (!reading.from) return { fate: "held", why: "It does not have exactly one From address." };
   if (!sender) return { fate: "held", why: "Its sender is not a member." };
-  return checkMember(scene, mailbox, prepared, sender);
+  return checkMember(await seenBy(scene, sender), mailbox, prepared, sender);
 }
 
 async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Member): Promise<Judgement> {
@@ -167,7 +168,7 @@ function describeNotice({ reading: { kind, delivery } }: Prepared): string {
 /** Tells a member that its mail was too large. The body was not read and so is unproven, and none of it is quoted. */
 async function tellOverLimit(scene: Scene, { reading }: Prepared, sender: Member, limit: string): Promise<void> {
   const { answered } = await findThread(scene, reading, sender);
-  const task = await scene.tx.tasks.find(answered?.task ?? null);
+  const task = await taskInSight(scene, answered?.task ?? null);
   const refused = refuse("too_large", `A mail from your address was not read. ${limit} Send it again with less in it.`);
   await answerRefusal(scene, sender, refused, task ?? null);
 }

@@ -2,15 +2,15 @@
 
 import { limits } from "../../limits.ts";
 import { readAddressee, readTopic } from "../../mail/read/commands/addressee.ts";
-import { plusTag } from "../../rfc/address.ts";
 import { findKeys } from "../../tasks/keys.ts";
-import { distinct, isPerson, type Member } from "../../tasks/member.ts";
+import { distinct, isGuest, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import type { Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut, oneLine, topicSchema } from "../../tasks/text.ts";
 import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
 import type { Mailbox } from "../gateway.ts";
+import { tagFor } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 import { makeTask } from "../work/add.ts";
@@ -64,7 +64,9 @@ export async function mailedTask(scene: Scene, mailbox: Mailbox, message: Messag
     watchers: distinct(
       reading.cc.map((address) => scene.roster.byEmail(address)),
       holder,
-    ).map(({ name }) => name),
+    )
+      .filter((member) => !isGuest(member))
+      .map(({ name }) => name),
     topic: topicOf(note),
   };
   const task = await makeTask(scene, sender, input, files);
@@ -117,13 +119,13 @@ async function receipt(scene: Scene, sender: Member, task: Task, problem?: strin
 }
 
 /** The name that the mail is addressed to: the plus tag of our address, or else a name that opens the text. */
-function namedIn({ roster }: Scene, { address }: Mailbox, { prepared: { mail, reading } }: Message): string | null {
+function namedIn({ roster }: Scene, mailbox: Mailbox, { prepared: { mail, reading } }: Message): string | null {
   // In local mode our own server writes the first Delivered-To header. Elsewhere it is unsigned, and so is ignored.
   const envelope =
     mail.origin === "local" ? reading.headers.filter(({ name }) => name === "delivered-to").slice(0, 1) : [];
   const recipients = [...reading.to, ...reading.cc, ...envelope.map(({ value }) => value.trim().toLowerCase())];
   const tag = recipients
-    .map((recipient) => plusTag(recipient, address))
+    .map((recipient) => tagFor(mailbox, recipient))
     .find((found) => found && findKeys(found).length === 0);
   return tag ?? readAddressee(reading.text.slice(0, limits.noteLength), roster.names)?.name ?? null;
 }
@@ -138,14 +140,14 @@ function assigneeOf(scene: Scene, mailbox: Mailbox, message: Message): Member | 
     sender,
   );
   if (others.length === 1) return others[0];
-  return distinct([sender.defaultAssignee === null ? null : roster.byId(sender.defaultAssignee)])[0];
+  return roster.connected.find(({ id }) => id === sender.defaultAssignee);
 }
 
-function mustName({ roster }: Scene): Refused {
-  const detail =
-    "This mail belongs to no task and names nobody, so it changed nothing. To answer a task, reply to its card. " +
-    `To add one, write a new mail that starts with "To: <name>". Connected now: ${roster.names.join(", ")}.`;
-  return refuse("invalid", detail);
+function mustName({ roster, guest }: Scene): Refused {
+  const cause =
+    "This mail belongs to no task and names nobody, so it changed nothing. To answer a task, reply to its card.";
+  const adding = ` To add one, write a new mail that starts with "To: <name>". Connected now: ${roster.names.join(", ")}.`;
+  return refuse("invalid", guest ? cause : cause + adding);
 }
 
 function titleOf(text: string): string {

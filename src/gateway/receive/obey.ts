@@ -3,6 +3,7 @@
 import { limits } from "../../limits.ts";
 import { is } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
+import { notForGuests } from "../../tasks/rules/visibility.ts";
 import type { Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import { topicSchema } from "../../tasks/text.ts";
@@ -11,7 +12,8 @@ import { keepFiles } from "../files.ts";
 import type { Mailbox } from "../gateway.ts";
 import { writeEntry } from "../notebook.ts";
 import { brakesQueries, brakesTasks, tell } from "../notify.ts";
-import { findTask, type Scene } from "../scene.ts";
+import type { Scene } from "../scene.ts";
+import { findTask, taskInSight } from "../sight.ts";
 import { answerRefusal, combined, type Effect } from "./effect.ts";
 import { mailedSubtask, mailedTask, makesTask, strayReply } from "./mailed-task.ts";
 import { changesStatus, isQuery, type Message, type Order } from "./message.ts";
@@ -78,16 +80,20 @@ async function followOrders(scene: Scene, mailbox: Mailbox, message: Message): P
  * Marks the holder as having given a command. One that asks for the history or makes a subtask knows the commands, so
  * its plain replies need not pass the turn.
  */
-async function noteCommand({ tx }: Scene, { sender }: Message, id: number | null): Promise<void> {
-  const task = await tx.tasks.find(id);
-  if (task && is(sender, task.assignedTo)) await tx.tasks.save({ ...task, answered: true });
+async function noteCommand(scene: Scene, { sender }: Message, id: number | null): Promise<void> {
+  const task = await taskInSight(scene, id);
+  if (task && is(sender, task.assignedTo)) await scene.tx.tasks.save({ ...task, answered: true });
 }
+
+/** Besides the status commands. A command that is not here is closed to guests. */
+const forGuests: Order["name"][] = ["subtask", "history", "list", "help", "confirm"];
 
 async function followOrder(scene: Scene, message: Message, order: Order): Promise<Effect> {
   const { sender, prepared } = message;
   const settle = (outcome: Effect | Refused): Promise<Effect> | Effect =>
     isRefused(outcome) ? answerRefusal(scene, sender, outcome, null) : outcome;
   const answered = (task?: Task): Effect => ({ fate: "applied", why: `Answered "${order.name}".`, task: task?.id });
+  if (scene.guest && !forGuests.includes(order.name)) return settle(notForGuests());
   switch (order.name) {
     case "confirm":
       return settle(await confirm(scene, message));
@@ -128,7 +134,7 @@ async function followOrder(scene: Scene, message: Message, order: Order): Promis
 async function keepLeftovers(scene: Scene, { prepared, sender, thread, orders }: Message): Promise<Effect[]> {
   const unplaced: Order[] = [];
   for (const order of orders) {
-    const mistyped = order.task !== null && !(await scene.tx.tasks.find(order.task));
+    const mistyped = order.task !== null && !(await taskInSight(scene, order.task));
     if (mistyped || isQuery(order) || order.name === "confirm") unplaced.push(order);
   }
   const text = unplaced.flatMap(({ note }) => note ?? []).join("\n");
@@ -136,7 +142,7 @@ async function keepLeftovers(scene: Scene, { prepared, sender, thread, orders }:
   const files = tookFiles ? [] : prepared.files;
   // A key for another task proves the query, but not a note on this one.
   const inThread = thread.keyed.length === 0 || thread.keyed.some(({ task }) => task === thread.task);
-  const task = inThread && (text || files.length > 0) ? await scene.tx.tasks.find(thread.task) : undefined;
+  const task = inThread && (text || files.length > 0) ? await taskInSight(scene, thread.task) : undefined;
   if (!task) return [];
   await keepWords(scene, sender, task, noteOf(text, prepared.reading), files);
   return [{ fate: "noted", why: `A note on ${taskId(task.id)}.`, task: task.id }];

@@ -2,7 +2,6 @@
 // its member is asked to confirm it.
 
 import { limits } from "../../limits.ts";
-import { reaches } from "../../rfc/address.ts";
 import { misplacedIn, type Queued, receivedId } from "../../tasks/mail-record.ts";
 import { isPerson } from "../../tasks/member.ts";
 import { type Refused, refuse } from "../../tasks/refusal.ts";
@@ -10,8 +9,10 @@ import { awaitsApproval } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut } from "../../tasks/text.ts";
 import type { Mailbox } from "../gateway.ts";
+import { tagFor } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
+import { taskInSight } from "../sight.ts";
 import type { Effect } from "./effect.ts";
 import type { Message } from "./message.ts";
 import type { Prepared } from "./prepare.ts";
@@ -32,11 +33,11 @@ export async function prove(scene: Scene, mailbox: Mailbox, message: Message, re
   return notice ? { spends: notice } : { lacks: `${unsigned}, and ${beyondKeys}` };
 }
 
-function whyUnsigned({ mail, reading, signature }: Prepared, { address }: Mailbox): string | null {
+function whyUnsigned({ mail, reading, signature }: Prepared, mailbox: Mailbox): string | null {
   if (mail.origin === "local" || mail.vouchedBy) return null;
   if (signature.result !== "pass") return `it has no valid signature (${signature.why})`;
   // Anyone who has a member's signed mail could send it on to us, so it must be addressed to us and be recent.
-  if (![...reading.to, ...reading.cc].some((recipient) => reaches(recipient, address))) {
+  if (![...reading.to, ...reading.cc].some((recipient) => tagFor(mailbox, recipient) !== null)) {
     return "it is signed, but this gateway is not in its To or Cc";
   }
   const age = reading.date && Math.abs(mail.arrivedAt.getTime() - reading.date.getTime());
@@ -53,7 +54,7 @@ function isAbout(mail: Queued, id: number): boolean {
  * Why the mail's keys do not prove it, or null if they do. A key proves its member only for its own task, and for
  * queries that are about no task.
  */
-async function whatKeysLack({ tx }: Scene, { sender, thread, orders }: Message): Promise<string | null> {
+async function whatKeysLack(scene: Scene, { sender, thread, orders }: Message): Promise<string | null> {
   if (thread.keyed.length === 0) return "it has no key that was issued to its sender";
   const tasks = orders.length > 0 ? orders.map(({ task }) => task) : [thread.task];
   const keyless = tasks.find((id) => id !== null && !thread.keyed.some((mail) => isAbout(mail, id)));
@@ -62,7 +63,7 @@ async function whatKeysLack({ tx }: Scene, { sender, thread, orders }: Message):
   if (resent || orders.some(({ name, task }) => name === "remember" && task === null)) return "its key is for no task";
   if (!isPerson(sender) || sender.unsigned) return null;
   for (const { name, task: id } of orders) {
-    const task = name === "approve" || name === "deny" ? await tx.tasks.find(id) : undefined;
+    const task = name === "approve" || name === "deny" ? await taskInSight(scene, id) : undefined;
     if (task && awaitsApproval(task)) return "a key alone cannot decide an approval, since cards get forwarded";
   }
   return null;

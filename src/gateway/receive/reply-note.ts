@@ -14,6 +14,7 @@ import { clean, cut, oneLine } from "../../tasks/text.ts";
 import { keepFiles } from "../files.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
+import { taskInSight } from "../sight.ts";
 import type { Effect } from "./effect.ts";
 import type { Message } from "./message.ts";
 
@@ -43,7 +44,7 @@ export async function asNote(
 }
 
 export async function keepAutomatic(scene: Scene, { prepared, sender, thread }: Message): Promise<Effect> {
-  const task = await scene.tx.tasks.find(thread.task);
+  const task = await taskInSight(scene, thread.task);
   const words = { note: noteOf(prepared.reading.text, prepared.reading), files: prepared.files };
   if (task && saysSomething(words)) {
     await keepFiles(scene, words.files, sender);

@@ -7,6 +7,7 @@ import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { parseTaskId, taskTagIn } from "../../tasks/task-id.ts";
 import type { Scene } from "../scene.ts";
+import { taskInSight } from "../sight.ts";
 
 export type Thread = {
   /** The mails to this sender whose keys the reply has, newest first. Only these can prove it. */
@@ -55,8 +56,8 @@ export function tagIn(subject: string): number | null {
   return parseTaskId(taskTagIn(subject) ?? "");
 }
 
-async function taskInSubject({ tx }: Scene, { subject, forwarded }: Reading): Promise<number | null> {
+async function taskInSubject(scene: Scene, { subject, forwarded }: Reading): Promise<number | null> {
   const id = tagIn(subject);
   // Other systems tag subjects too, so in a forward an unknown tag is only part of the title.
-  return forwarded && !(await tx.tasks.find(id)) ? null : id;
+  return forwarded && !(await taskInSight(scene, id)) ? null : id;
 }

@@ -18,6 +18,7 @@ import { awaitsApproval, isFree, isReturned, isWith, type Task } from "../../tas
 import { parseTaskId } from "../../tasks/task-id.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
+import { taskInSight } from "../sight.ts";
 import type { Message, Order } from "./message.ts";
 import { withOwnQuotes } from "./own-quotes.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
@@ -32,7 +33,7 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
   const orders = await readOrders(scene, prepared.reading, thread, sender);
   const message = { prepared, sender, thread, orders };
   const turnsPass = Boolean(mailbox.passTurnAfter);
-  const task = await scene.tx.tasks.find(thread.task);
+  const task = await taskInSight(scene, thread.task);
   if (!task || !mayBePlain(message)) return message;
 
   const { gist, followsQuestion } = await gistOf(scene, message, task);
@@ -88,10 +89,10 @@ function beginsTask(order: Order, sender: Member): boolean {
  * A bystander's "Done" in a reply-all, or in answer to a note, is about its own part and not the task. Nor does an
  * "Approved" in a reply-all answer a request, which went out in another mail.
  */
-async function isAside({ tx }: Scene, { name, task: id }: Order, thread: Thread, sender: Member): Promise<boolean> {
+async function isAside(scene: Scene, { name, task: id }: Order, thread: Thread, sender: Member): Promise<boolean> {
   const kind = thread.answered?.occasion.kind;
   const remark = thread.amongMembers || kind === "note" || kind === "questions";
-  const task = remark && ["done", "approve", "deny"].includes(name) ? await tx.tasks.find(id) : undefined;
+  const task = remark && ["done", "approve", "deny"].includes(name) ? await taskInSight(scene, id) : undefined;
   if (!task) return false;
   if (name !== "done") return thread.amongMembers && awaitsApproval(task);
   return !isFree(task) && !is(sender, task.assignedTo) && !is(sender, task.doer);

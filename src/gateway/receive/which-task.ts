@@ -14,6 +14,7 @@ import { taskId } from "../../tasks/task-id.ts";
 import { tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
+import { taskInSight } from "../sight.ts";
 import type { Effect } from "./effect.ts";
 import { changesStatus, type Message } from "./message.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
@@ -79,7 +80,7 @@ async function candidates(scene: Scene, message: Message): Promise<Task[]> {
     ...marked,
     ...tasksNamedIn(text.slice(0, limits.noteLength)).named.slice(0, limits.commandsPerMail),
   ])) {
-    const task = await tx.tasks.find(id);
+    const task = await taskInSight(scene, id);
     if (!task) continue;
     // An agent's runtime may reuse the subject of any mail that it was sent, even for a task that it no longer holds.
     const wasMailed = async (): Promise<boolean> =>

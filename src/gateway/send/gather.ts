@@ -16,12 +16,14 @@ import { isBroughtIn } from "../../tasks/plain/pass-turn.ts";
 import { passesTurn } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { offers } from "../../tasks/rules/offers.ts";
+import { maySee } from "../../tasks/rules/visibility.ts";
 import { awaitsApproval, type FileRef, isFree, isReturned, standing, type Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import type { Gateway, Post } from "../gateway.ts";
 import { makeSignInLink } from "../members/sessions.ts";
 import type { Scene } from "../scene.ts";
 import { linkSignature } from "../secrets.ts";
+import { activityInSight, linesInSight, seenBy, subtasksInSight, taskInSight } from "../sight.ts";
 import { viewOfActivity, viewOfEntry, viewOfTask } from "../views.ts";
 import { findSource, sourceFor } from "../work/show.ts";
 
@@ -30,23 +32,26 @@ export type Gathered = { sheet: Sheet; attach: FileRef[]; source?: Received };
 
 const wholeCards: NoticeKind[] = ["card", "reminder", "edit", "go_ahead"];
 
-export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Gathered> {
-  const { tx, roster } = scene;
-  const to = roster.byId(mail.member);
+export async function gather(whole: Scene, post: Post, mail: Queued): Promise<Gathered> {
+  const to = whole.roster.byId(mail.member);
+  const scene = await seenBy(whole, to);
+  const { tx, roster, guest } = scene;
   const members = roster.connected.map(({ name, role }) => ({ name, role }));
   const sheet: Sheet = { mail, to, members, thread: await tx.outbox.thread(mail), offers: [], attached: [], links: [] };
   if (mail.occasion.kind === "sign_in") {
     sheet.links.push({ name: "Sign in to the board", url: await makeSignInLink(scene, to, post.publicUrl, "mailed") });
   }
-  const task = await tx.tasks.find(mail.task);
+  const task = await taskInSight(scene, mail.task);
   if (!task) return { sheet: { ...sheet, ...(await aboutNoTask(scene, mail, to)) }, attach: [] };
 
   const { occasion } = mail;
   const ancestors = await tx.tasks.ancestors(task);
-  const change = await changeOf(scene, mail, task, to);
+  const line = await changeOf(scene, mail, task, to);
+  const [change] = await linesInSight(scene, task, line ? [line] : []);
   const isCard = wholeCards.includes(occasion.kind);
   // Most cards are a task's first, which has no earlier conversation, so the activity is read only when it is needed.
-  const activity = (isCard && task.seq !== firstSeq(change)) || change?.turnOf ? await tx.activity.of(task.id) : [];
+  const activity =
+    (isCard && task.seq !== firstSeq(change)) || change?.turnOf ? await activityInSight(scene, task) : [];
   const said = wordsOfPass(activity, change);
   const card: Partial<Sheet> = isCard
     ? { ...(await besideCard(scene, task, ancestors, to)), ...talkOnCard(task, activity, change, said, to) }
@@ -61,12 +66,12 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
   // A refusal's own offers hold only while the task has not moved.
   const given = occasion.kind === "refusal" && unmoved ? occasion.refusal.offers : undefined;
   const about: Partial<Sheet> = {
-    task: viewOfTask(task, ancestors),
+    task: viewOfTask(task, ancestors, guest),
     standing: standing(task, to),
     unmoved,
     ownWords: passesTurn(task, to, post.turnsPass),
     broughtIn: isBroughtIn(task, change, to),
-    parentTitle: ancestors[0]?.title,
+    parentTitle: (await taskInSight(scene, task.parent))?.title,
     said: said.map(lineOnSheet),
     reportBy: task.report?.by.name,
     change: change && lineOnSheet(change),
@@ -76,7 +81,7 @@ export async function gather(scene: Scene, post: Post, mail: Queued): Promise<Ga
     offers: given ?? offers(task, to),
     attached: attach.map(({ name }) => name),
     links,
-    history: occasion.kind === "history" ? (await tx.activity.of(task.id)).map(lineOnSheet) : undefined,
+    history: occasion.kind === "history" ? (await activityInSight(scene, task)).map(lineOnSheet) : undefined,
     ...card,
   };
   return { sheet: { ...sheet, ...about }, attach, source: isRefused(source) ? undefined : source };
@@ -108,13 +113,13 @@ function firstSeq(change: StoredActivity | undefined): number | undefined {
 }
 
 async function besideCard(scene: Scene, task: Task, ancestors: Task[], to: Member): Promise<Partial<Sheet>> {
-  const { tx, roster } = scene;
-  const related = [...ancestors, ...(await tx.tasks.subtasks(task))];
+  const { tx, roster, guest } = scene;
+  const related = [...ancestors.filter((parent) => maySee(guest, parent)), ...(await subtasksInSight(scene, task))];
   // A card must not bring words from a member whom its reader takes no work from, so those entries are left out.
   const authors = to.takesWorkFrom
     ? roster.connected.filter((member) => takesWorkFrom(to, member)).map(({ id }) => id)
     : undefined;
-  const entries = task.topic ? await tx.notebook.newest(task.topic, limits.entriesOnCard, { authors }) : [];
+  const entries = task.topic && !guest ? await tx.notebook.newest(task.topic, limits.entriesOnCard, { authors }) : [];
   return {
     entries: entries.map(viewOfEntry),
     approvals: related.filter(awaitsApproval).map(({ id, request }) => ({ task: taskId(id), request: request ?? "" })),
@@ -152,8 +157,8 @@ function answersToQuestions(task: Task, activity: StoredActivity[], to: Member):
   return answers.slice(-limits.entriesOnCard);
 }
 
-async function aboutNoTask({ tx, now }: Scene, { occasion }: Queued, to: Member): Promise<Partial<Sheet>> {
-  if (occasion.kind === "recall") {
+async function aboutNoTask({ tx, now, guest }: Scene, { occasion }: Queued, to: Member): Promise<Partial<Sheet>> {
+  if (occasion.kind === "recall" && !guest) {
     const entries = await tx.notebook.newest(occasion.topic, limits.pageSize + 1);
     return { entries: entries.slice(0, limits.pageSize).map(viewOfEntry), more: entries.length > limits.pageSize };
   }
@@ -163,7 +168,7 @@ async function aboutNoTask({ tx, now }: Scene, { occasion }: Queued, to: Member)
       ? await tx.search.unfinished(isPerson(to) ? null : to, limits.pageSize + 1)
       : await tx.search.heldBy(to, undefined, limits.pageSize + 1);
   const tasks = found.slice(0, limits.pageSize).map((task) => ({
-    ...viewOfTask(task, []),
+    ...viewOfTask(task, [], guest),
     free: isFree(task),
     days: Math.floor((now.getTime() - task.movedAt.getTime()) / units.DAY),
   }));

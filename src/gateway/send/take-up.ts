@@ -42,6 +42,7 @@ async function whyNot({ tx, roster }: Scene, mail: Queued): Promise<string | nul
   if (mail.occasion.kind === "card" && (await tx.outbox.count({ ...thread, kinds: ["card"], afterId: mail.id })) > 0) {
     return "A newer card takes its place.";
   }
-  if (mail.occasion.kind !== "stop" || (await tx.activity.lastBy(task.id, to))) return null;
+  const stops = mail.occasion.kind === "stop" || mail.occasion.kind === "withdrawn";
+  if (!stops || (await tx.activity.lastBy(task.id, to))) return null;
   return (await tx.outbox.count({ ...thread, states: ["sent"] })) === 0 ? `${to.name} never got the card.` : null;
 }

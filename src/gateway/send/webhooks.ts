@@ -3,6 +3,7 @@
 import { backoff, units } from "../../limits.ts";
 import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import { addressee } from "../../tasks/notice.ts";
+import { maySee } from "../../tasks/rules/visibility.ts";
 import { stillTrue } from "../../tasks/rules/who-is-told.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import type { Gateway } from "../gateway.ts";
@@ -96,14 +97,15 @@ async function callFor({ tx, roster, now }: Scene, queued: Queued): Promise<Webh
   if (member.removed || !member.webhook) return `${member.name} has no webhook any more.`;
   const task = await tx.tasks.find(queued.task);
   if (task && !stillTrue(queued, task, member)) return "A newer change made it untrue.";
+  const seen = task && maySee(member, task) ? task : undefined;
   const event = {
     type: `${task ? "task" : "member"}.${queued.occasion.kind}`,
     timestamp: queued.createdAt.toISOString(),
     data: {
       member: member.name,
       task: task && taskId(task.id),
-      status: task?.status,
-      assignedTo: task?.assignedTo.name,
+      status: seen?.status,
+      assignedTo: seen?.assignedTo.name,
     },
   };
   return { ...member.webhook, id: `msg_${hashToken(queued.key).slice(0, 32)}`, at: now, body: JSON.stringify(event) };

@@ -1,23 +1,26 @@
 // Adding a task, from any door or from a mail.
 
+import { limits } from "../../limits.ts";
 import { gaps } from "../../tasks/brief.ts";
 import { briefing } from "../../tasks/labelled/briefing.ts";
 import type { Member } from "../../tasks/member.ts";
 import { isRefused, type Refused } from "../../tasks/refusal.ts";
 import { newTask } from "../../tasks/rules/new-task.ts";
+import { checkGuestAsks } from "../../tasks/rules/permission.ts";
 import type { FileRef, Task } from "../../tasks/task.ts";
 import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
 import type { TaskView } from "../../tasks/wire/outputs.ts";
-import { type Caller, writeAsMember } from "../caller.ts";
+import { type Caller, writeAsMemberOrGuest } from "../caller.ts";
 import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
 import { withoutIssuedKeys } from "../issued-keys.ts";
 import { record } from "../record.ts";
-import { contextOf, findTask, type Scene } from "../scene.ts";
+import { contextOf, type Scene } from "../scene.ts";
+import { findTask } from "../sight.ts";
 import { inFull } from "./show.ts";
 
 export function addTask(gateway: Gateway, caller: Caller, input: NewTaskInput): Promise<TaskView | Refused> {
-  return writeAsMember(gateway, caller, async (scene, asker) => {
+  return writeAsMemberOrGuest(gateway, caller, async (scene, asker) => {
     const files = await findFiles(scene, input.files);
     const task = isRefused(files)
       ? files
@@ -45,6 +48,11 @@ export async function makeTask(
   if (isRefused(watchers)) return watchers;
   const parent = input.parent ? await findTask(scene, input.parent) : null;
   if (isRefused(parent)) return parent;
+  if (scene.guest) {
+    const own = parent ? [parent] : await scene.tx.search.unfinished(asker, limits.largestPage);
+    const refused = checkGuestAsks(asker, assignTo, own);
+    if (refused) return refused;
+  }
   const draft = {
     title: input.title,
     note,

@@ -12,15 +12,17 @@ import { edit } from "../../tasks/rules/edit.ts";
 import { addNote } from "../../tasks/rules/notes.ts";
 import { explained } from "../../tasks/rules/offers.ts";
 import { statusChange, wordsOf } from "../../tasks/rules/status-change.ts";
+import { topicFor } from "../../tasks/rules/visibility.ts";
 import { awaitsApproval, type FileRef, isReturned, standing, type Task, type Verdict } from "../../tasks/task.ts";
 import type { ApprovalInput, EditInput, NoteInput, StatusInput } from "../../tasks/wire/inputs.ts";
 import type { TaskView } from "../../tasks/wire/outputs.ts";
-import { type Caller, writeAsMember } from "../caller.ts";
+import { type Caller, writeAsMemberOrGuest } from "../caller.ts";
 import { findFiles } from "../files.ts";
 import type { Gateway } from "../gateway.ts";
 import { withoutIssuedKeys } from "../issued-keys.ts";
 import { record } from "../record.ts";
-import { contextOf, findTask, type Scene } from "../scene.ts";
+import { contextOf, type Scene } from "../scene.ts";
+import { findTask } from "../sight.ts";
 import { inFull } from "./show.ts";
 
 /** Finds the task, lets `work` change it, and answers with the task or with where it stands. */
@@ -30,7 +32,7 @@ function changeTask(
   id: string,
   work: (scene: Scene, actor: Member, task: Task) => Promise<Task | Refused>,
 ): Promise<TaskView | Refused> {
-  return writeAsMember(gateway, caller, async (scene, actor) => {
+  return writeAsMemberOrGuest(gateway, caller, async (scene, actor) => {
     const task = await findTask(scene, id);
     if (isRefused(task)) return task;
     if (caller.saw !== undefined && caller.saw !== task.lastMoveSeq) {
@@ -150,7 +152,7 @@ export function replyToTask(
 ): Promise<TaskView | Refused> {
   return changeTask(gateway, caller, id, async (scene, author, task) => {
     const input = await withoutIssuedKeys(scene.tx, given);
-    const files = objection(task) ?? (await findFiles(scene, input.files));
+    const files = objection({ ...task, topic: topicFor(author, task) }) ?? (await findFiles(scene, input.files));
     if (isRefused(files)) return files;
     if (input.status || input.reason || input.report) return moveTask(scene, author, task, input, files);
     if (cameBackTo(task, author)) return moveTask(scene, author, task, { ...input, status: "in_progress" }, files);

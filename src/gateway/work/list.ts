@@ -12,10 +12,11 @@ import type { Status, Task } from "../../tasks/task.ts";
 import { type Cursor, cursorAt, readCursor, writeCursor } from "../../tasks/wire/cursor.ts";
 import type { OverviewInput, TaskQueryInput } from "../../tasks/wire/inputs.ts";
 import type { ListedTaskView, TaskPage, TaskView } from "../../tasks/wire/outputs.ts";
-import { type Caller, readAsMember } from "../caller.ts";
+import { type Caller, readAsMember, readAsMemberOrGuest } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
-import { viewOfActivity, viewOfTask } from "../views.ts";
+import { activityInSight, viewInSight } from "../sight.ts";
+import { viewOfActivity } from "../views.ts";
 import { inFull } from "./show.ts";
 import { involvedSince, lookUntil, NO_WAIT } from "./wait.ts";
 
@@ -31,7 +32,7 @@ export async function listTasks(
 ): Promise<TaskPage | Refused> {
   const check = async (last?: TaskPage | NoWork | Refused): Promise<TaskPage | NoWork | Refused> => {
     const still = last && "head" in last ? await stillNoWork(gateway, last) : undefined;
-    return still ?? readAsMember(gateway, caller, (scene, viewer) => onePage(scene, viewer, query));
+    return still ?? readAsMemberOrGuest(gateway, caller, (scene, viewer) => onePage(scene, viewer, query));
   };
   const found = await lookUntil(gateway, waiting, check, (found) => !("head" in found));
   return "head" in found ? { tasks: [], cursor: writeCursor(cursorAt(found.head)) } : found;
@@ -74,8 +75,8 @@ async function onePage(scene: Scene, viewer: Member, query: TaskQueryInput): Pro
   return { tasks, cursor: writeCursor(cursorAt(head)) };
 }
 
-async function listed({ tx }: Scene, task: Task, viewer: Member, { start, whole }: Cursor): Promise<ListedTaskView> {
-  const recent = await tx.activity.of(task.id, whole ? Math.min(start, task.lastMoveSeq - 1) : start);
+async function listed(scene: Scene, task: Task, viewer: Member, { start, whole }: Cursor): Promise<ListedTaskView> {
+  const recent = await activityInSight(scene, task, whole ? Math.min(start, task.lastMoveSeq - 1) : start);
   // The task's first note is in the task itself. The viewer's own lines are news only if it left them for itself.
   const notes = recent
     .filter(
@@ -84,7 +85,7 @@ async function listed({ tx }: Scene, task: Task, viewer: Member, { start, whole 
     )
     .filter((line) => whole || line.forSelf || !is(line.by, viewer))
     .map(viewOfActivity);
-  return { ...viewOfTask(task, await tx.tasks.ancestors(task)), notes: notes.length > 0 ? notes : undefined };
+  return { ...(await viewInSight(scene, task)), notes: notes.length > 0 ? notes : undefined };
 }
 
 export type HandoffQuery = Omit<HandoffFilter, "from" | "to"> & { to: string; before?: number; limit: number };
@@ -94,7 +95,7 @@ export type HandoffPage = { tasks: TaskView[]; total: number; next?: number };
 
 /** The tasks that the caller asked for or handed on, and that `to` has held, the latest change first. */
 export function listHandoffs(gateway: Gateway, caller: Caller, query: HandoffQuery): Promise<HandoffPage | Refused> {
-  return readAsMember(gateway, caller, async (scene, from) => {
+  return readAsMemberOrGuest(gateway, caller, async (scene, from) => {
     const to = scene.roster.named(query.to, from);
     if (isRefused(to)) return to;
     const { found, total } = await scene.tx.search.handoffs({ ...query, from, to }, query.before, query.limit + 1);

@@ -9,7 +9,7 @@ import type { Delivery } from "../../store/queries/overview.ts";
 import type { StoredActivity } from "../../tasks/activity.ts";
 import type { Offer } from "../../tasks/answers.ts";
 import type { Received } from "../../tasks/mail-record.ts";
-import { is, isPerson, type Member } from "../../tasks/member.ts";
+import { is, isGuest, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import { offers } from "../../tasks/rules/offers.ts";
 import { maySeeSource } from "../../tasks/rules/permission.ts";
@@ -17,25 +17,26 @@ import type { Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut } from "../../tasks/text.ts";
 import type { ListedTaskView, SourceView, TaskView } from "../../tasks/wire/outputs.ts";
-import { type Caller, readAsMember } from "../caller.ts";
+import { type Caller, readAsMember, readAsMemberOrGuest } from "../caller.ts";
 import type { Gateway } from "../gateway.ts";
 import { withoutIssuedKeys } from "../issued-keys.ts";
-import { findTask, type Scene } from "../scene.ts";
+import type { Scene } from "../scene.ts";
+import { activityInSight, findTask, subtasksInSight, viewInSight } from "../sight.ts";
 import { viewOfActivity, viewOfTask } from "../views.ts";
 import { lookUntil } from "./wait.ts";
 
 export function showTask(gateway: Gateway, caller: Caller, id: string): Promise<TaskView | Refused> {
-  return readAsMember(gateway, caller, async (scene) => inFull(scene, await findTask(scene, id)));
+  return readAsMemberOrGuest(gateway, caller, async (scene) => inFull(scene, await findTask(scene, id)));
 }
 
 /** The task with its activity. A refusal passes through. */
-export async function inFull({ tx }: Scene, task: Task | Refused): Promise<TaskView | Refused> {
+export async function inFull(scene: Scene, task: Task | Refused): Promise<TaskView | Refused> {
   if (isRefused(task)) return task;
-  const subtasks = (await tx.tasks.subtasks(task)).map(({ id }) => taskId(id));
+  const subtasks = (await subtasksInSight(scene, task)).map(({ id }) => taskId(id));
   return {
-    ...viewOfTask(task, await tx.tasks.ancestors(task)),
+    ...(await viewInSight(scene, task)),
     subtasks: subtasks.length > 0 ? subtasks : undefined,
-    activity: (await tx.activity.of(task.id)).map(viewOfActivity),
+    activity: (await activityInSight(scene, task)).map(viewOfActivity),
   };
 }
 
@@ -43,7 +44,7 @@ export async function inFull({ tx }: Scene, task: Task | Refused): Promise<TaskV
 export const PRUNED = "is no longer kept: it was pruned for its age or to save space. The mailbox may still have it.";
 
 export async function showSource(gateway: Gateway, caller: Caller, id: string): Promise<SourceView | Refused> {
-  const found = await readAsMember(gateway, caller, async (scene, member) => {
+  const found = await readAsMemberOrGuest(gateway, caller, async (scene, member) => {
     const task = await findTask(scene, id);
     const mail = isRefused(task) ? task : await findSource(scene, task, member);
     return isRefused(mail) ? mail : { mail, member };
@@ -58,6 +59,13 @@ export async function showSource(gateway: Gateway, caller: Caller, id: string): 
 
 export async function findSource({ tx }: Scene, task: Task, member: Member): Promise<Received | Refused> {
   const id = taskId(task.id);
+  // The whole mail may quote other tasks, and name anyone.
+  if (isGuest(member)) {
+    return refuse(
+      "forbidden",
+      `A guest cannot see the mail that made a task. Ask ${task.askedBy.name} for what you need.`,
+    );
+  }
   if (!maySeeSource(task, await tx.tasks.subtasks(task), member)) {
     return refuse("forbidden", `Only people, the asker, and the holder of ${id} or of a subtask can see its source.`);
   }
@@ -138,7 +146,7 @@ export function watchTask(
 ): Promise<TaskView | null | Refused> {
   let lastSeq: number | undefined;
   const lookForNews = (): Promise<TaskView | null | Refused> =>
-    readAsMember(gateway, caller, async (scene) => {
+    readAsMemberOrGuest(gateway, caller, async (scene) => {
       const task = await findTask(scene, known.id);
       if (isRefused(task)) return task;
       // A change to any task wakes every watcher, so stop after this one row if the task itself has not changed.

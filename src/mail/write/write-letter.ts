@@ -1,8 +1,8 @@
 // The writer's entry point: turns a sheet of facts into a letter.
 
 import { withTag } from "../../rfc/address.ts";
-import { isPerson } from "../../tasks/member.ts";
-import { taskTagIn } from "../../tasks/task-id.ts";
+import { isGuest, isPerson } from "../../tasks/member.ts";
+import { taskId, taskTagIn } from "../../tasks/task-id.ts";
 import { printable } from "../../tasks/text.ts";
 import { CLOSING, OPENING } from "../frame.ts";
 import { type Block, plainText } from "./blocks.ts";
@@ -23,9 +23,10 @@ export function writeLetter(
   const { mail, thread: _, to, ...facts } = sheet;
   const { key, occasion } = mail;
   const person = isPerson(to);
-  const ref = `${sheet.task?.id}.${key}`;
+  const id = mail.task === null ? undefined : taskId(mail.task);
+  const ref = `${id}.${key}`;
   // In Node 20, an object that opens with a spread and then gains fields is many times slower to make and to read.
-  const viewer = { me: to.name, person, letter: to.plain === true && !person, address, ref };
+  const viewer = { me: to.name, person, guest: isGuest(to), letter: to.plain === true && !person, address, id, ref };
   const blocks = templates.blocks(occasion.kind, Object.assign(facts, occasion, viewer));
   // A history is in the order of time, which moving its long parts would undo.
   const inOrder = occasion.kind === "history" ? keysAtFoot(blocks) : longPartsLast(keysAtFoot(blocks));
@@ -47,7 +48,7 @@ export function writeLetter(
     subject,
     date,
     ...threading(sheet, address),
-    headers: { "X-Intray-Task": sheet.task?.id ?? "none", ...(person && automatic(mail.inReplyTo !== null)) },
+    headers: { "X-Intray-Task": id ?? "none", ...(person && automatic(mail.inReplyTo !== null)) },
     text: `${OPENING} ${plainText(inOrder)}\n\n${closing}\n`,
     html: templates.page({
       blocks: withLinks.filter(({ type }) => type !== "subject" && type !== "foot"),
@@ -61,6 +62,7 @@ export function writeLetter(
 
 function subjectOf({ task, mail }: Sheet, blocks: Block[]): string {
   if (task) return `[${task.id}] ${task.title}`;
+  if (mail.occasion.kind === "withdrawn") return `[${taskId(mail.task ?? 0)}] ${mail.occasion.title}`;
   // A subject with an unknown task's tag is not reused, since the tag would lead every reply back to that task.
   const theirs = mail.inReplyTo?.subject.replace(/^re: */i, "");
   if (theirs && !taskTagIn(theirs)) return `Re: ${theirs}`;

@@ -32,8 +32,10 @@ export function databaseOf(environment: Environment): string {
 }
 
 /** For commands that need no mail settings, and so must not fail on a bad one. */
-export function addressOf(environment: Environment): string | undefined {
-  return addressSchema.safeParse(environment.INTRAY_ADDRESS ?? LOCAL_ADDRESS).data;
+export function addressesOf(environment: Environment): string[] {
+  const address = addressSchema.safeParse(environment.INTRAY_ADDRESS ?? LOCAL_ADDRESS).data;
+  const aliases = settingsSchema.shape.INTRAY_ALIASES.safeParse(environment.INTRAY_ALIASES).data ?? [];
+  return address ? [address, ...aliases] : aliases;
 }
 
 function parsed<Output>(shape: z.ZodType<Output>, environment: Environment): Output {

@@ -78,8 +78,17 @@ const database = z
   )
   .default("data/intray.db");
 
+const addresses = z.string().transform((text, context) => {
+  const given = text.split(/[\s,;]+/).filter(Boolean);
+  const read = given.flatMap((one) => addressSchema.safeParse(one).data ?? []);
+  if (read.length < given.length)
+    context.addIssue("must be bare addresses with commas between, such as tasks@example.com");
+  return read;
+});
+
 export const settingsSchema = z.object({
   INTRAY_ADDRESS: addressSchema.optional(),
+  INTRAY_ALIASES: addresses.default([]),
   INTRAY_IMAP_URL: serverUrl("imap").optional(),
   INTRAY_SMTP_URL: serverUrl("smtp").optional(),
   INTRAY_PASSWORD: z.string().optional(),

@@ -3,8 +3,9 @@
 import { and, count, desc, eq, exists, gt, gte, inArray, isNull, lt, lte, ne, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Member } from "../../tasks/member.ts";
+import { isGuest } from "../../tasks/member.ts";
 import type { Cutoffs } from "../../tasks/rules/timers.ts";
-import type { Status, Task } from "../../tasks/task.ts";
+import type { FileRef, Status, Task } from "../../tasks/task.ts";
 import { parseTaskId } from "../../tasks/task-id.ts";
 import type { Cursor } from "../../tasks/wire/cursor.ts";
 import type { Tables } from "../schema/schema.ts";
@@ -14,7 +15,14 @@ import { taskOf } from "./tasks.ts";
 export type TaskFilter = { viewer: Member; assignedTo?: Member; handedBy?: Member; status?: Status; q?: string };
 
 /** A filter and a cursor, with members as their ids. `own`: the viewer asks for its own work. */
-type Check = Cursor & { viewer: number; assignedTo?: number; handedBy?: number; own: boolean; status?: Status };
+type Check = Cursor & {
+  viewer: number;
+  assignedTo?: number;
+  handedBy?: number;
+  own: boolean;
+  guest: boolean;
+  status?: Status;
+};
 
 export type HandoffFilter = {
   from: Member;
@@ -37,6 +45,7 @@ export class TaskSearches extends Queries {
       assignedTo: assignedTo?.id,
       handedBy: handedBy?.id,
       own,
+      guest: isGuest(viewer),
       status,
       start,
       after,
@@ -51,13 +60,14 @@ export class TaskSearches extends Queries {
     return rows.map((row) => taskOf(row, roster));
   }
 
-  #hasNews({ viewer, assignedTo, handedBy, own, status, start, after, whole }: Check): SQL | undefined {
+  #hasNews({ viewer, assignedTo, handedBy, own, guest, status, start, after, whole }: Check): SQL | undefined {
     const { activity, tasks } = this.tables;
     const isNew = gt(activity.seq, start);
     const byAnother = or(isNull(activity.by), ne(activity.by, viewer));
     const takenAway = own ? this.#has(isNew, byAnother, eq(activity.takenFrom, viewer)) : undefined;
     return and(
       gt(tasks.seq, after),
+      guest ? seenByGuest(tasks, viewer) : undefined,
       whole ? undefined : this.#has(isNew, or(byAnother, own ? eq(activity.forSelf, true) : undefined)),
       // "+ 0" keeps the planner off the holder's index. On the index of changes, a check that finds nothing is cheap
       // however many tasks the member holds.
@@ -96,6 +106,7 @@ export class TaskSearches extends Queries {
     );
     const where = and(
       or(eq(tasks.askedBy, from.id), this.#has(eq(activity.by, from.id), eq(activity.handsOn, true))),
+      isGuest(from) ? seenByGuest(tasks, from.id) : undefined,
       this.#has(eq(activity.assignedTo, to.id)),
       stands && or(sql`1 = 0`, ...stands),
       topic ? or(eq(tasks.topic, topic), and(isNull(tasks.topic), eq(tasks.id, parseTaskId(topic) ?? 0))) : undefined,
@@ -104,6 +115,24 @@ export class TaskSearches extends Queries {
     const { total } = only(await this.db.select({ total: count() }).from(tasks).where(where));
     const page = and(where, before === undefined ? undefined : lt(tasks.seq, before));
     return { found: await this.#where(page, desc(tasks.seq), limit), total };
+  }
+
+  /** The ids of the members who have a part in a guest's tasks. */
+  async knownTo({ id }: Member): Promise<number[]> {
+    const { tasks } = this.tables;
+    const { askedBy, assignedTo, assignedBy, doer, reviewer } = tasks;
+    const rows = await this.db
+      .selectDistinct({ askedBy, assignedTo, assignedBy, doer, reviewer })
+      .from(tasks)
+      .where(seenByGuest(tasks, id));
+    return rows.flatMap((row) => Object.values(row).flatMap((member) => member ?? []));
+  }
+
+  /** The files of a guest's tasks. */
+  async filesOf({ id }: Member): Promise<FileRef[]> {
+    const { tasks } = this.tables;
+    const rows = await this.db.select({ files: tasks.files }).from(tasks).where(seenByGuest(tasks, id));
+    return rows.flatMap(({ files }) => files);
   }
 
   /** Every task that the member's removal changes. */
@@ -123,7 +152,7 @@ export class TaskSearches extends Queries {
   /** Unfinished tasks, newest first: all of them, or those that the member holds, asked for or could take. */
   unfinished(member: Member | null, limit: number): Promise<Task[]> {
     const { tasks } = this.tables;
-    const theirs = member ? or(eq(tasks.assignedTo, member.id), eq(tasks.askedBy, member.id), free(tasks)) : undefined;
+    const theirs = member ? listedFor(tasks, member) : undefined;
     const heldFirst = member ? sql`${tasks.assignedTo} = ${member.id} desc, ${desc(tasks.id)}` : desc(tasks.id);
     return this.#where(and(unfinished(tasks), theirs), heldFirst, limit);
   }
@@ -193,6 +222,16 @@ export function matching(tasks: Tables["tasks"], words: string): SQL | undefined
   const text = sql`lower(${tasks.title} || ' ' || ${tasks.note})`;
   const patterns = words.split(/[\s\p{Cc}]+/u).map((word) => `%${word.replace(/[!%_]/g, "!$&")}%`);
   return and(...patterns.map((pattern) => sql`${text} like lower(${pattern}) escape '!'`));
+}
+
+/** `maySee` of tasks/rules/visibility.ts, for a guest. */
+function seenByGuest(tasks: Tables["tasks"], guest: number): SQL | undefined {
+  return or(eq(tasks.assignedTo, guest), eq(tasks.doer, guest), eq(tasks.askedBy, guest));
+}
+
+function listedFor(tasks: Tables["tasks"], member: Member): SQL | undefined {
+  if (isGuest(member)) return seenByGuest(tasks, member.id);
+  return or(eq(tasks.assignedTo, member.id), eq(tasks.askedBy, member.id), free(tasks));
 }
 
 function unfinished(tasks: Tables["tasks"]): SQL {

@@ -107,6 +107,8 @@ export function defineTables(kit: Kit) {
       // The last two columns let a query pick out approvals and free tasks from the index alone.
       index("tasks_holder").on(row.assignedTo, row.status, row.seq, row.reason, row.askedBy),
       index("tasks_status").on(row.status, row.seq),
+      index("tasks_asker").on(row.askedBy),
+      index("tasks_doer").on(row.doer),
       index("tasks_parent").on(row.parent).where(sql`parent is not null`),
       index("tasks_clock").on(row.clockAt).where(sql`clock_at is not null`),
       index("tasks_due").on(row.dueAt).where(sql`due_at is not null`),

@@ -1,13 +1,13 @@
 // Decides a status change: finds its move in transitions.ts, checks it, and returns the new task or a refusal.
 
 import { saysSomething } from "../activity.ts";
-import { is, isPerson, type Member } from "../member.ts";
+import { is, isGuest, isPerson, type Member } from "../member.ts";
 import type { Notice } from "../notice.ts";
 import { isRefused, type Refused, refuse, refuseAs } from "../refusal.ts";
 import { awaitsApproval, isFree, mayStepIn, standing, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import { type Change, type Context, type Decision, newTurn, renewed, withActivity } from "./change.ts";
-import { checkBrief, checkGivers } from "./permission.ts";
+import { checkBrief, checkGivers, checkGuestGives } from "./permission.ts";
 import { type Attempt, findMove, type Move, type StatusChange } from "./transitions.ts";
 import { toldOfMove, toldOfProgress } from "./who-is-told.ts";
 
@@ -97,6 +97,8 @@ function objection({ task, actor, change, context }: Attempt, { sets, note, give
       `That status would not give ${taskId(task.id)} to ${change.assignTo.name}. Hand it on instead.`,
     );
   }
+  const beyondGuest = gives && isGuest(actor) && checkGuestGives(task, actor, gives, sets.status);
+  if (beyondGuest) return beyondGuest;
   // Giving a task back to its asker is no handoff, so the checks on who may give work do not apply.
   if (gives && !is(gives, task.askedBy)) {
     const newWork = is(gives, sets.doer) && !is(gives, task.doer) && !is(gives, actor);

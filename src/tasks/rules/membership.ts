@@ -34,7 +34,7 @@ export function withOptions(
   input: MemberChangeInput,
   roster: Roster,
   by: Member | null,
-  gatewayAddress: string | undefined,
+  gatewayAddresses: string[] = [],
 ): Member | Refused {
   const givers = input.takesWorkFrom && roster.allNamed(input.takesWorkFrom, by);
   if (isRefused(givers)) return givers;
@@ -42,7 +42,7 @@ export function withOptions(
     typeof input.defaultAssignee === "string" ? roster.named(input.defaultAssignee, by) : input.defaultAssignee;
   if (isRefused(assignee)) return assignee;
   const added = input.emails?.filter((address) => !member.emails.includes(address));
-  const ours = gatewayAddress && added?.find((address) => reaches(address, gatewayAddress));
+  const ours = added?.find((address) => gatewayAddresses.some((own) => reaches(address, own)));
   if (ours)
     return refuse("invalid", `emails: mail to ${ours} comes to the gateway itself. Give the member's own address.`);
 

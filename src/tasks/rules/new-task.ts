@@ -2,12 +2,13 @@
 
 import { limits } from "../../limits.ts";
 import type { Brief } from "../brief.ts";
-import { distinct, is, type Member } from "../member.ts";
+import { distinct, is, isGuest, type Member } from "../member.ts";
 import { type Refused, refuse, refuseAs } from "../refusal.ts";
 import { type FileRef, type Material, standing, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import { type Change, type Context, newTurn, withActivity } from "./change.ts";
 import { checkBrief, checkGivers, mayAddSubtask } from "./permission.ts";
+import { topicFor } from "./visibility.ts";
 
 export type TaskDraft = {
   title: string;
@@ -42,7 +43,7 @@ export function newTask(draft: TaskDraft, asker: Member, context: Context): Chan
     files: [],
     parent: parent?.id ?? null,
     watchers: distinct(draft.watchers, asker),
-    topic: draft.topic ?? parent?.topic ?? null,
+    topic: draft.topic ?? (parent ? topicFor(asker, parent) : null),
     report: null,
     request: null,
     rulings: [],
@@ -65,6 +66,8 @@ export function newTask(draft: TaskDraft, asker: Member, context: Context): Chan
     dueAt: draft.brief.due ? new Date(draft.brief.due) : null,
   };
   const task = newTurn(null, blank, asker, now);
+  const guest = blank.watchers.find((watcher) => isGuest(watcher) && !is(watcher, holder));
+  if (guest) return refuse("invalid", `watchers: ${guest.name} is a guest, and sees only the tasks that it works on.`);
   const refused =
     (parent && checkParent(parent, asker, ancestors.length)) ??
     (handed ? (checkGivers(task, holder, asker, context) ?? checkBrief(task, holder, context)) : null);

@@ -5,6 +5,7 @@ import type { Happening } from "../events.ts";
 import { distinct, is, type Member, takesWorkFrom } from "../member.ts";
 import type { Material, Task } from "../task.ts";
 import { type Change, type Context, renewed, withActivity } from "./change.ts";
+import { maySee } from "./visibility.ts";
 import { toldOfNote } from "./who-is-told.ts";
 
 /** Any member may add a note to any task. */
@@ -44,7 +45,7 @@ export function noteSubtaskEnd(parent: Task, ending: Change, context: Context): 
   const welcome = is(holder, task.askedBy) || !activity.by || takesWorkFrom(holder, activity.by);
   const facts = { task: task.id, title: task.title, cancelled: task.reason === "cancelled" };
   const end: Happening = { event: "subtask_ended", facts, note: welcome ? activity.note : "" };
-  const listeners = parent.status === "done" ? [] : distinct([holder], activity.by);
+  const listeners = parent.status === "done" || !maySee(holder, task) ? [] : distinct([holder], activity.by);
   const tell = listeners.map((to) => ({ to, kind: "subtask" }) as const);
   return withActivity(parent, parent, { type: "subtask", by: activity.by, ...end }, tell, context);
 }

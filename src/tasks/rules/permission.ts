@@ -2,23 +2,52 @@
 
 import { type Brief, missing } from "../brief.ts";
 import { labelFor } from "../labelled/brief-labels.ts";
-import { distinct, is, isPerson, type Member, takesWorkFrom } from "../member.ts";
+import { distinct, is, isGuest, isPerson, type Member, takesWorkFrom } from "../member.ts";
 import { type Refused, refuse } from "../refusal.ts";
+import type { Status } from "../task.ts";
 import { mayStepIn, type Task } from "../task.ts";
 import { taskId } from "../task-id.ts";
 import type { Context } from "./change.ts";
+import { maySee } from "./visibility.ts";
 
 /** Refuses unless `receiver` takes work from the giver and from every asker up the chain. */
 export function checkGivers(task: Task, receiver: Member, giver: Member, { ancestors }: Context): Refused | null {
   const givers = [giver, task.askedBy, ...ancestors.map((ancestor) => ancestor.askedBy)];
   const barred = givers.find((member) => !takesWorkFrom(receiver, member));
   if (!barred) return null;
+  if (isGuest(giver)) return refuse("forbidden", `${receiver.name} does not take this work from you.`);
+  if (isGuest(receiver) && receiver.takesWorkFrom === null) {
+    const part = is(barred, giver) ? "" : `, and this comes from ${barred.name}`;
+    return refuse("forbidden", `${receiver.name} is a guest and takes work only from people${part}. Ask a person.`);
+  }
   const part = is(barred, giver)
     ? ""
     : is(barred, task.askedBy)
       ? ", who asked for this"
       : ", who asked for its parent";
   return refuse("forbidden", `${receiver.name} does not take work from ${barred.name}${part}. Choose another member.`);
+}
+
+/** A guest gives a task only to its asker, or back to whoever does it. It never makes one free for all to take. */
+export function checkGuestGives(task: Task, guest: Member, receiver: Member, status: Status): Refused | null {
+  const allowed = is(receiver, guest) ? status !== "open" : is(receiver, task.askedBy) || is(receiver, task.doer);
+  if (allowed) return null;
+  const next = is(guest, task.askedBy) ? "" : ` Give it back to ${task.askedBy.name}, and say what is needed.`;
+  return refuse("forbidden", `A guest cannot hand work to anyone but its asker.${next}`);
+}
+
+/** A guest adds a task only for the asker of one of `own`, which are its unfinished tasks or the new one's parent. */
+export function checkGuestAsks(guest: Member, receiver: Member | null, own: Task[]): Refused | null {
+  const askers = distinct(
+    own.map(({ askedBy }) => askedBy),
+    guest,
+  );
+  if (askers.some((asker) => is(asker, receiver))) return null;
+  const names = askers.map(({ name }) => name).join(" or ");
+  return refuse(
+    "forbidden",
+    `A guest can add a task only for its asker${names ? `: ${names}` : ", and you have none"}.`,
+  );
 }
 
 export function checkBrief(task: Task, receiver: Member, { ancestors }: Context): Refused | null {
@@ -43,10 +72,17 @@ function withInherited(brief: Brief, ancestors: Task[]): Brief {
 }
 
 /** The limits that a subtask inherits, outermost first. They are read from its ancestors, so it cannot drop them. */
-export function inherited(ancestors: Task[]): { task: string; authority?: string; constraints?: string[] }[] {
+export function inherited(
+  ancestors: Task[],
+  viewer?: Member,
+): { task: string; authority?: string; constraints?: string[] }[] {
   return ancestors
     .filter(({ brief }) => brief.authority || brief.constraints?.length)
-    .map(({ id, brief }) => ({ task: taskId(id), authority: brief.authority, constraints: brief.constraints }))
+    .map((parent) => ({
+      task: maySee(viewer, parent) ? taskId(parent.id) : "a larger task",
+      authority: parent.brief.authority,
+      constraints: parent.brief.constraints,
+    }))
     .reverse();
 }
 

@@ -7,6 +7,7 @@ import type { Notice } from "../notice.ts";
 import { awaitsApproval, isFree, type Task } from "../task.ts";
 import type { Context } from "./change.ts";
 import { nearestPeople } from "./permission.ts";
+import { maySee } from "./visibility.ts";
 
 export function toldOfMove(before: Task, after: Task, actor: Member, words: Words, context: Context): Notice[] {
   const told = after.status === "done" ? ofEnd(before, after, actor) : ofHandoff(before, after, actor, words);
@@ -80,6 +81,7 @@ export function isCurrentCard({ channel, occasion, member, seq }: Queued, task: 
 
 /** False once a newer change has made a queued mail untrue. */
 export function stillTrue({ occasion, seq }: Queued, task: Task, to: Member): boolean {
+  if (!maySee(to, task)) return occasion.kind === "withdrawn";
   const unfinished = task.status !== "done";
   const holds = unfinished && is(to, task.assignedTo);
   const unmoved = (seq ?? 0) >= task.lastMoveSeq;
@@ -97,6 +99,8 @@ export function stillTrue({ occasion, seq }: Queued, task: Task, to: Member): bo
       return holds && unmoved && task.warned && !task.passAt;
     case "stop":
       return task.reason === "cancelled" || !(holds || is(to, task.doer));
+    case "withdrawn":
+      return false;
     case "lapsed":
       return unmoved;
     case "done":

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { limits } from "../../limits.ts";
+import { withAsciiDomain } from "../../rfc/address.ts";
 import { briefFieldSchema, briefSchema } from "../brief.ts";
 import { couldBeIssued, findKeys } from "../keys.ts";
 import { fates, senders, sendStates } from "../mail-record.ts";
@@ -119,12 +120,13 @@ export const addressSchema = z
   .trim()
   .toLowerCase()
   .max(254)
+  .overwrite(withAsciiDomain)
   .regex(z.regexes.html5Email, "must be one bare email address, such as grok@example.com");
 
 const memberOptions = z.strictObject({
-  role: z.enum(roles),
+  role: z.enum(roles).describe("A guest works like an agent, and sees only its own tasks"),
   emails: z.array(addressSchema).describe("Mail goes to the first"),
-  takesWorkFrom: z.array(member).nullable().describe("Null is everyone"),
+  takesWorkFrom: z.array(member).nullable().describe("Null is everyone, or for a guest every person"),
   requires: z.array(briefFieldSchema),
   defaultAssignee: member.nullable(),
   webhook: z

@@ -108,7 +108,10 @@ export const memberView = z
     name: z.string(),
     role: z.enum(roles),
     emails: z.array(z.string()).optional(),
-    takesWorkFrom: z.array(z.string()).optional().describe("Left out for everyone. Empty is nobody"),
+    takesWorkFrom: z
+      .array(z.string())
+      .optional()
+      .describe("Left out for everyone, or for a guest every person. Empty is nobody"),
     requires: z.array(briefFieldSchema).optional(),
     defaultAssignee: z.string().optional(),
     webhook: z.string().optional().describe("Shown to owners only"),

@@ -80,6 +80,20 @@ test("a recipient that was put off waits longer each time, and then gets every c
   expect(taken).toHaveLength(4);
 });
 
+test("new cards that are refused during a recipient's wait do not lengthen it", async ({ office }) => {
+  let refusing = true;
+  const { taken, drain } = await troubled(office, (done) => (refusing ? answer(451)(done) : done()));
+  await office.hire("bad", { emails: ["bad@agents.test"] });
+  for (let n = 0; n < 10; n++) {
+    await office.muse.add(`Task ${n}`, { assignTo: "bad" });
+    await drain();
+  }
+  refusing = false;
+  office.skip(SECOND);
+  await drain();
+  expect(taken).toHaveLength(11);
+});
+
 test("a failure of the whole server that comes late still pauses the queue", async ({ office }) => {
   const quota = Object.assign(new Error("5.4.5 Daily sending limit exceeded"), { responseCode: 550 });
   const { drain } = await troubled(office, (done) => setTimeout(done, 2200, quota));
