@@ -33,6 +33,8 @@ export const limits = {
   fileLinkLife: 7 * DAY,
   /** A request is parsed on the thread that serves everyone. */
   jsonBytes: 1 * MB,
+  /** A signature has a handful of pictures, and a task names no more of those that it left out. */
+  picturesNamed: 10,
   /** A title is one line of a subject. */
   titleLength: 200,
   /** A note is a handoff, not a transcript. */
@@ -89,6 +91,19 @@ export const limits = {
   queriesPerHour: 30,
   /** A forger must not be able to flood a member through us. */
   holdNoticesPerDay: 3,
+  /** Held mail that got no notice is listed once this long has passed, so that one list has all of a burst. */
+  heldListAfter: 15 * MINUTE,
+  /** The list is for a person to glance over. It counts the rest. */
+  mailsOnHeldList: 20,
+  /** An outsider has proven nothing, so what it can add to one task is bounded. The bytes are those of its whole mails. */
+  mailsPerOutsider: 20,
+  bytesPerOutsider: 50 * MB,
+  /** More than a real thread has. A mailing to hundreds must not let them all write on a task. */
+  outsidersPerTask: 20,
+  /** A reply names the mail that it answers and that mail's nearest parents, so a few of each mail's are enough. */
+  parentsFollowed: 20,
+  /** A card carries a thread's latest mails, not its history. */
+  outsideMailsOnCard: 3,
 
   /** Pages keep an answer small enough for a model to read. */
   pageSize: 50,

@@ -2,7 +2,7 @@
 
 import type { Gateway } from "../gateway/gateway.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { answerApproval, editTask, noteTask, setStatus } from "../gateway/work/change.ts";
+import { answerApproval, editTask, noteTask, setStatus, unfollowTask } from "../gateway/work/change.ts";
 import { listTasks } from "../gateway/work/list.ts";
 import { showSource, showTask } from "../gateway/work/show.ts";
 import type { Waits } from "../gateway/work/wait.ts";
@@ -66,6 +66,11 @@ export function taskRoutes(api: Api, gateway: Gateway, waits: Waits): void {
       answer: taskView,
     },
     ({ caller, id, body }) => answerApproval(gateway, caller, id, body),
+  );
+  route(
+    api,
+    { method: "post", path: `${one}/unfollow`, summary: "Stop following a task's mail thread", answer: taskView },
+    ({ caller, id }) => unfollowTask(gateway, caller, id),
   );
   route(
     api,

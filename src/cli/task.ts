@@ -9,7 +9,7 @@ import { addFile } from "../gateway/files.ts";
 import type { Gateway } from "../gateway/gateway.ts";
 import { callerNamed } from "../gateway/members/tokens.ts";
 import { addTask } from "../gateway/work/add.ts";
-import { answerApproval, noteTask, setStatus } from "../gateway/work/change.ts";
+import { answerApproval, noteTask, setStatus, unfollowTask } from "../gateway/work/change.ts";
 import { listTasks } from "../gateway/work/list.ts";
 import { showTask } from "../gateway/work/show.ts";
 import { fenced } from "../mail/write/blocks.ts";
@@ -77,6 +77,13 @@ export function taskCommands(task: Command): void {
         return noteTask(gateway, caller, id, accepted(validate(noteInput, { note: note ?? options.note, files })));
       });
       print(noted, options, taskLine);
+    },
+  );
+
+  command("unfollow <task>", "stop outsiders' mail on a task's thread from joining it").action(
+    async (id: string, options: Acting) => {
+      const task = await acting(options, (gateway, caller) => unfollowTask(gateway, caller, id));
+      print(task, options, (view) => `${view.id} no longer follows its thread.`);
     },
   );
 
@@ -152,6 +159,7 @@ export function taskText(task: TaskView): string {
     Parent: task.parent,
     Subtasks: task.subtasks?.join(", "),
     Watchers: task.watchers?.join(", "),
+    Outsiders: task.outsiders && `${task.outsiders.join(", ")}${task.unfollowed ? " (not followed)" : ""}`,
     Topic: task.topic,
     Files: task.files?.map(({ name, id }) => `${name} (${id})`).join(", "),
   };
@@ -167,6 +175,7 @@ export function taskText(task: TaskView): string {
     ...(limits ?? []),
     ...(task.material ?? []).map(({ source, text }) => fenced(`${source}\n\n${text}`)),
     task.activity.map(activityText).join("\n"),
+    task.notSent,
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -190,8 +199,10 @@ function labelled(fields: object): string {
 function activityText(line: ActivityView): string {
   const result = line.status ? `: ${statusOf(line)}, with ${line.assignedTo}` : "";
   const head = `${line.at.slice(0, 19)}Z  ${line.by} (${line.via})  ${line.decision ?? line.type}${result}`;
-  const words = [line.type === "created" ? "" : line.note, line.report && reportText(line.report).trim()].filter(
-    Boolean,
-  );
+  const words = [
+    line.type === "created" ? "" : line.note,
+    line.report && reportText(line.report).trim(),
+    line.leftOut,
+  ].filter(Boolean);
   return [head, ...words.map((text) => indented(`${text}`))].join("\n");
 }

@@ -82,6 +82,11 @@ export class Intray {
     return this.#json("POST", `${taskPath(id)}/approval`, { body: approval });
   }
 
+  /** Stops outsiders' mail on the task's thread from joining it. */
+  unfollow(id: string): Promise<Task> {
+    return this.#json("POST", `${taskPath(id)}/unfollow`, {});
+  }
+
   getSource(id: string): Promise<Source> {
     return this.#json("GET", `${taskPath(id)}/source`, {});
   }

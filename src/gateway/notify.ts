@@ -10,7 +10,7 @@ import type { Scene } from "./scene.ts";
 import { mailKey } from "./secrets.ts";
 import { noticeInSight } from "./sight.ts";
 
-const corrections: Notice["kind"][] = ["refusal", "hint", "clarify"];
+const corrections: Notice["kind"][] = ["refusal", "hint", "clarify", "meeting"];
 
 /**
  * Queues a mail or a webhook's call, unless the member has had its ration of that kind. `causedAt` is the number of the
@@ -55,9 +55,10 @@ export async function tellOwners(scene: Scene, occasion: Occasion): Promise<void
   for (const to of scene.roster.owners) await tell(scene, { to, ...occasion }, null);
 }
 
-async function hadEnough(
+/** Whether the member has had its ration of this kind of notice. */
+export async function hadEnough(
   { tx, now }: Scene,
-  { kind, to }: Notice,
+  { kind, to }: Pick<Notice, "kind" | "to">,
   task: Task | null,
   author?: Member | null,
 ): Promise<boolean> {
@@ -72,6 +73,7 @@ async function hadEnough(
     return sent >= limits.correctionsPerHour;
   }
   if (kind === "withheld") return (await tx.outbox.count({ ...about, kinds: [kind], after: last(units.HOUR) })) > 0;
+  if (kind === "held") return (await tx.outbox.count({ ...about, kinds: [kind], after: last(units.DAY) })) > 0;
   if (kind === "hold") {
     return (await tx.outbox.count({ ...about, kinds: ["hold"], after: last(units.DAY) })) >= limits.holdNoticesPerDay;
   }
@@ -82,7 +84,16 @@ export function retriesEnd(from: Date): Date {
   return new Date(from.getTime() + limits.sendPatience);
 }
 
-const answering: Notice["kind"][] = ["receipt", "refusal", "hint", "clarify", "go_ahead", ...queries];
+const answering: Notice["kind"][] = [
+  "receipt",
+  "refusal",
+  "hint",
+  "clarify",
+  "meeting",
+  "go_ahead",
+  "unfollowed",
+  ...queries,
+];
 
 function answersMail({ kind }: Occasion): boolean {
   return answering.includes(kind);
@@ -98,7 +109,9 @@ function channelsOf(notice: Notice): Queued["channel"][] {
   const { kind } = notice;
   const to = addressee(notice.to, notice);
   const wakes =
-    !to.removed && to.webhook && (kind === "go_ahead" || ![...answering, "hold", "welcome", "sign_in"].includes(kind));
+    !to.removed &&
+    to.webhook &&
+    (kind === "go_ahead" || ![...answering, "hold", "held", "welcome", "sign_in"].includes(kind));
   return [...(getsMail(to) ? (["mail"] as const) : []), ...(wakes ? (["webhook"] as const) : [])];
 }
 

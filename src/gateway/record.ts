@@ -18,7 +18,8 @@ export async function record(scene: Scene, change: Change, causedAt?: number): P
   const { activity } = change;
   const before = activity.type === "created" ? undefined : await tx.tasks.find(change.task.id);
   const id = activity.type === "created" ? await tx.tasks.add(change.task) : change.task.id;
-  const seq = await tx.activity.add(id, activity, scene.mail?.id ?? null);
+  const leftOut = scene.mail?.leftOut.length && activity.type !== "subtask" ? scene.mail.leftOut : null;
+  const seq = await tx.activity.add(id, activity, scene.mail?.id ?? null, leftOut);
   const moves = moveTypes.includes(activity.type);
   const moved = { ...change.task, id, seq, lastMoveSeq: moves ? seq : change.task.lastMoveSeq };
   const task = (await mustWait(scene, change, moved)) ? { ...moved, cardWaits: true, clockAt: null } : moved;

@@ -19,7 +19,7 @@ export type Scene = {
   /** The guest for whom things are being read, if it is one. See sight.ts. */
   guest?: Member;
   /** The mail being applied. `answerTo` threads our answers to it, once it is proven. */
-  mail?: { id: number; writtenAt: Date; answerTo: Queued["inReplyTo"] };
+  mail?: { id: number; writtenAt: Date; answerTo: Queued["inReplyTo"]; leftOut: string[] };
 };
 
 export async function sceneOf(tx: Tx, now: Date, via: Via, addresses?: string[]): Promise<Scene> {

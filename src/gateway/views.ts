@@ -1,11 +1,13 @@
 // Turns stored tasks, members and mail into the views that the doors give out.
 
-import { type Activity, moveTypes } from "../tasks/activity.ts";
+import type { StoredActivity } from "../tasks/activity.ts";
+import { moveTypes, shownLeftOut } from "../tasks/activity.ts";
 import { shownNote } from "../tasks/events.ts";
 import { type Queued, queuedId, type Received, receivedId, shownReason } from "../tasks/mail-record.ts";
 import { distinct, GATEWAY_NAME, type Member } from "../tasks/member.ts";
 import { entryId, type NotebookEntry } from "../tasks/notebook.ts";
 import type { Roster } from "../tasks/roster.ts";
+import { notSent } from "../tasks/rules/outsiders.ts";
 import { inherited } from "../tasks/rules/permission.ts";
 import { maySee, topicFor } from "../tasks/rules/visibility.ts";
 import type { Task } from "../tasks/task.ts";
@@ -46,6 +48,9 @@ export function viewOfTask(task: Task, ancestors: Task[], guest?: Member): Liste
     brief: some(brief) && Object.fromEntries(brief),
     inherited: some(inherited(ancestors, guest)),
     material: some(task.material.map((material) => ({ ...material, untrusted: true as const }))),
+    outsiders: task.outside?.outsiders.map(({ address }) => address),
+    unfollowed: task.outside?.followed === false || undefined,
+    notSent: notSent(task),
     files: some(task.files),
     parent: !guest || (parent && maySee(guest, parent)) ? idOf(task.parent) : undefined,
     watchers: some(distinct(task.watchers).map(({ name }) => name)),
@@ -62,7 +67,7 @@ export function viewOfTask(task: Task, ancestors: Task[], guest?: Member): Liste
   };
 }
 
-export function viewOfActivity(activity: Activity): ActivityView {
+export function viewOfActivity(activity: StoredActivity): ActivityView {
   const { type, status, reason, assignedTo } = activity;
   const stands = moveTypes.includes(type) || type === "progress";
   return {
@@ -76,6 +81,7 @@ export function viewOfActivity(activity: Activity): ActivityView {
     note: shownNote(activity) || undefined,
     report: activity.report ?? undefined,
     files: some(activity.files),
+    leftOut: shownLeftOut(activity),
   };
 }
 

@@ -16,6 +16,7 @@ import { OverviewQueries } from "./queries/overview.ts";
 import { PassQueries } from "./queries/passes.ts";
 import { TaskSearches } from "./queries/search.ts";
 import { TaskQueries } from "./queries/tasks.ts";
+import { ThreadQueries } from "./queries/threads.ts";
 import { UpkeepQueries } from "./queries/upkeep.ts";
 
 /** Every query, within one transaction. */
@@ -26,6 +27,7 @@ export class Tx {
   readonly tasks: TaskQueries;
   readonly search: TaskSearches;
   readonly activity: ActivityQueries;
+  readonly threads: ThreadQueries;
   readonly notebook: NotebookQueries;
   readonly blobs: BlobQueries;
   readonly files: FileQueries;
@@ -55,6 +57,7 @@ export class Tx {
     this.tasks = new TaskQueries(session);
     this.search = new TaskSearches(session);
     this.activity = new ActivityQueries(session);
+    this.threads = new ThreadQueries(session);
     this.notebook = new NotebookQueries(session);
     this.blobs = new BlobQueries(session);
     this.files = new FileQueries(session);

@@ -60,8 +60,21 @@ export type Activity = {
 };
 
 /** Activity as stored. `seq` numbers the changes of all tasks in commit order. */
-export type StoredActivity = Activity & { seq: number; task: number; mail: number | null };
+export type StoredActivity = Activity & {
+  seq: number;
+  task: number;
+  mail: number | null;
+  /** The names of the pictures in that mail which were taken for part of its signature. */
+  leftOut: string[] | null;
+};
 
 export function saysSomething({ note, report, files }: Words): boolean {
   return Boolean(note || report || files?.length);
+}
+
+/** What the line's mail had that the task lacks, and how to get it. */
+export function shownLeftOut({ leftOut, by }: StoredActivity): string | undefined {
+  if (!leftOut) return undefined;
+  const names = leftOut.join(", ");
+  return `Left out as part of a signature: ${names}. If it matters, ask ${by?.name ?? "the sender"} to send it as an attachment.`;
 }

@@ -1,6 +1,7 @@
 // What a line of activity records, as a code, and the sentence for each thing that the gateway itself did.
 // Rules and templates look at the code. The sentence is made only when the line is shown, so it is free to change.
 
+import { receivedId } from "./mail-record.ts";
 import type { Pass } from "./task.ts";
 import { taskId } from "./task-id.ts";
 import { quoted } from "./text.ts";
@@ -34,6 +35,9 @@ type Facts = {
   edited: { fields: string[] };
   removed: { member: string; withdrawn: boolean };
   demoted: { member: string };
+  outsider_wrote: { address: string; automatic: boolean };
+  outsider_turned_away: { address: string; mail: number; oversized: boolean; last: boolean };
+  unfollowed: Record<string, never>;
 };
 
 export type EventCode = MoveName | keyof Facts;
@@ -75,6 +79,11 @@ const sentences: { [Code in keyof Facts]: (facts: Facts[Code], words: string) =>
   removed: ({ member, withdrawn }) =>
     `${member} was removed.${withdrawn ? " The request for approval is withdrawn." : ""}`,
   demoted: ({ member }) => `${member} can no longer approve.`,
+  outsider_wrote: ({ address, automatic }) =>
+    `${address}, who is not a member, ${automatic ? "sent an automatic reply" : "wrote"} on the task's thread. The mail and its files are untrusted material, and have moved nothing.`,
+  outsider_turned_away: ({ address, mail, oversized, last }) =>
+    `A mail from ${address} has not joined the task, since ${oversized ? "it is too large to read" : "that address has added as much as one outsider may"}. An owner can find it as ${receivedId(mail)}.${last ? " Further mail from that address is held with no word." : ""}`,
+  unfollowed: () => "Mail from outsiders on the thread no longer joins the task.",
 };
 
 type Line = { event: EventCode | null; facts: EventFacts | null; note?: string };

@@ -24,11 +24,16 @@ export type Occasion =
   | { kind: "welcome"; by?: string }
   | { kind: "digest" | "sign_in" }
   | { kind: "hint"; forward: boolean; passedOn?: boolean; reassigns?: boolean }
-  | { kind: "receipt"; problem?: string }
+  /** `copied` are the outsiders whom the mail that made the task was addressed to. */
+  | { kind: "receipt"; problem?: string; copied?: string[] }
+  | { kind: "outsider" | "unfollowed" }
+  | { kind: "meeting"; cancelled: boolean }
   | { kind: "clarify"; about: Doubt }
   | { kind: "refusal"; refusal: Refusal; misplaced?: Misplaced }
   /** Tells a member that its mail is held. `shown` is what confirming it would apply, and is left out for an agent. */
   | { kind: "hold"; mail: number; why?: string; shown?: { subject: string; text: string; effects: string[] } }
+  /** Lists the held mail that got no such notice. `subject` and `why` are left out for an agent. */
+  | { kind: "held"; mails: { id: string; at: string; subject?: string; why?: string }[]; total: number }
   | { kind: Exclude<Query, "recall"> }
   | { kind: "recall"; topic: string }
   | { kind: "brake"; member: string; on: "mails" | "tasks" | "queries" }

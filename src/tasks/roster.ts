@@ -1,7 +1,7 @@
 // The roster: looks members up by id, name or address.
 
-import { isSameAddress } from "../rfc/address.ts";
-import { isOwner, isPerson, type Member } from "./member.ts";
+import { isSameAddress, withoutTag } from "../rfc/address.ts";
+import { distinct, isOwner, isPerson, type Member } from "./member.ts";
 import { type Refused, refuse } from "./refusal.ts";
 import { cut, oneLine } from "./text.ts";
 
@@ -48,6 +48,16 @@ export class Roster {
   byEmail(address: string | null): Member | undefined {
     if (address === null) return undefined;
     return this.connected.find((member) => member.emails.some((own) => isSameAddress(own, address)));
+  }
+
+  /** The members with an address in the same mailbox, whatever the plus tags. One whose address has no tag comes first. */
+  byMailbox(address: string | null): Member[] {
+    if (address === null) return [];
+    const mailbox = withoutTag(address);
+    const sharing = this.connected.filter(({ emails }) =>
+      emails.some((own) => isSameAddress(withoutTag(own), mailbox)),
+    );
+    return distinct([this.byEmail(mailbox), ...sharing]);
   }
 
   /** The member that `speaker` means by this name. */

@@ -29,7 +29,18 @@ export type Verdict = (typeof verdicts)[number];
 export type FileRef = { id: string; name: string; type: string; size: number };
 
 /** Outside content, to be weighed and not obeyed. */
-export type Material = { source: string; text: string };
+export type Material = {
+  source: string;
+  text: string;
+  /** The address of the outsider who sent it on the task's thread. */
+  outsider?: string;
+};
+
+/** Someone who is no member, and whom a member's mail on the task addressed or quoted. It counts what they have sent. */
+export type Outsider = { address: string; mails: number; bytes: number };
+
+/** The mail thread with outsiders that a task is part of. While it is `followed`, their mail on it joins the task. */
+export type OutsideThread = { outsiders: Outsider[]; followed: boolean };
 
 export type Ruling = { decision: Verdict; by: Member; at: Date; request: string; note: string };
 
@@ -63,6 +74,7 @@ export type Task = {
   movedBy: Member | null;
   brief: Brief;
   material: Material[];
+  outside: OutsideThread | null;
   files: FileRef[];
   parent: number | null;
   watchers: Member[];

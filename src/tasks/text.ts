@@ -57,3 +57,8 @@ export const lineOfText = textUpTo(limits.titleLength).overwrite(oneLine).min(1,
 
 /** Topics are matched without regard to case. */
 export const topicSchema = lineOfText.toLowerCase();
+
+/** A header's value as it is stored: clean, on one line and cut to the limit. */
+export function asHeader(text: string): string {
+  return cut(oneLine(clean(text.slice(0, limits.noteLength))), limits.headerLength);
+}

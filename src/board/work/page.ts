@@ -4,8 +4,10 @@ import { html } from "hono/html";
 import { type Handoff, showHandoff, showSource } from "../../gateway/work/show.ts";
 import { distinct, getsMail, isAgent, isOwner } from "../../tasks/member.ts";
 import { isRefused } from "../../tasks/refusal.ts";
+import { notSent } from "../../tasks/rules/outsiders.ts";
 import { isFree, type Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
+import { Form } from "../ui/controls.ts";
 import type { Draft } from "../ui/form.ts";
 import { page, refusedPage } from "../ui/layout.ts";
 import { ago, facts, fileList, type Html, prose, taskLink, untrusted } from "../ui/pieces.ts";
@@ -36,6 +38,7 @@ export async function taskPage(c: Call, asked: string, draft?: Draft): Promise<R
         <a class="jump" href="#step-in">Step in</a></p>
     </div>
     ${playTheAgent(visit, task)}
+    ${notSent(task) && html`<p id="not-sent" class="banner calm">${notSent(task)}</p>`}
     <div id="columns" class="columns">
       <div id="story" class="story">
         ${whatIsAsked(handoff)}
@@ -45,13 +48,16 @@ export async function taskPage(c: Call, asked: string, draft?: Draft): Promise<R
       <div id="side" class="side">
         <section id="step-in" class="panel"><h2>Step in</h2>${stepInForm(visit, handoff, draft)}</section>
         <section><h2>About</h2>${about(task)}</section>
+        ${outsiders(visit, task)}
       </div>
     </div>`;
   return page(c, { title: `${id} ${task.title}`, live: `/tasks/${id}`, draft }, content);
 }
 
 function whatIsAsked(handoff: Handoff): Html {
-  const { note, brief, material, files } = handoff.task;
+  const { note, brief, files } = handoff.task;
+  // An outsider's later mail is in the timeline.
+  const material = handoff.task.material.filter(({ outsider }) => !outsider);
   const said = note || Object.keys(brief).length + material.length + files.length > 0 || handoff.inherited;
   return html`${
     said &&
@@ -83,6 +89,17 @@ function about(task: Task): Html {
       <a class="button" href="/tasks/${id}/edit">Edit</a>
       <a class="button" href="/tasks/new?parent=${id}">Add a subtask</a>
     </p>`;
+}
+
+function outsiders(visit: Visit, { id, outside }: Task): Html {
+  if (!outside) return html``;
+  const form = new Form(visit, `/tasks/${taskId(id)}/unfollow`, undefined);
+  return html`<section id="outsiders" class="stack"><h2>Outsiders</h2>
+    <ul class="files">${outside.outsiders.map(({ address }) => html`<li>${address}</li>`)}</ul>
+    <p class="muted">${outside.followed ? "Their mail on this thread joins the task as untrusted material." : "This thread is no longer followed, so their mail is held."}
+      Intray never writes to them.</p>
+    ${outside.followed && form.around(html`<div class="actions"><button>Stop following</button></div>`)}
+  </section>`;
 }
 
 function playTheAgent({ mailboxes, me }: Visit, { assignedTo: agent, status }: Task): Html {

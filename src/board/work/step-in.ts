@@ -2,7 +2,7 @@
 
 import { html } from "hono/html";
 import type { Caller } from "../../gateway/caller.ts";
-import { answerApproval, noteTask, setStatus } from "../../gateway/work/change.ts";
+import { answerApproval, noteTask, setStatus, unfollowTask } from "../../gateway/work/change.ts";
 import type { Handoff } from "../../gateway/work/show.ts";
 import { answers, type Offer } from "../../tasks/answers.ts";
 import { is } from "../../tasks/member.ts";
@@ -88,4 +88,8 @@ export async function stepIn(c: Call, id: string, fields: Fields, once: Caller):
   if ("assignTo" in means && !assignTo) return refuse("invalid", "Choose the member who should get it.");
   const input = validate(statusInput, { ...means, note, files, ...("assignTo" in means && { assignTo }) });
   return isRefused(input) ? input : setStatus(gateway, caller, id, input);
+}
+
+export function unfollowFromForm(c: Call, id: string, _: Fields, caller: Caller): Promise<TaskView | Refused> {
+  return unfollowTask(c.var.visit.gateway, caller, id);
 }

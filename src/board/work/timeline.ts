@@ -2,13 +2,13 @@
 
 import { html } from "hono/html";
 import type { Sent, Step } from "../../gateway/work/show.ts";
-import { type ActivityType, moveTypes, type Via } from "../../tasks/activity.ts";
+import { type ActivityType, moveTypes, shownLeftOut, type Via } from "../../tasks/activity.ts";
 import type { MoveName } from "../../tasks/events.ts";
 import { shownNote } from "../../tasks/events.ts";
 import { shownReason } from "../../tasks/mail-record.ts";
 import { GATEWAY_NAME } from "../../tasks/member.ts";
 import { sendBadge } from "../ui/mail-badges.ts";
-import { ago, badge, fileList, type Html, prose, span } from "../ui/pieces.ts";
+import { ago, badge, fileList, type Html, prose, span, untrusted } from "../ui/pieces.ts";
 import { reportFacts } from "./brief.ts";
 import { statusBadge } from "./row.ts";
 
@@ -54,7 +54,7 @@ export function timeline(steps: Step[], now: Date): Html {
     const at = moves.indexOf(step);
     const outcome = [...(at >= 0 ? [holding(step, moves[at + 1], now)] : []), ...step.sent.map(delivery)];
     return html`<li id="step-${step.seq}" class="${at >= 0 ? "move" : ""}">
-      <p><strong>${step.by?.name ?? GATEWAY_NAME}</strong> ${deed(step)}
+      <p>${who(step)} ${deed(step)}
         <span class="muted">${doors[step.via]} · ${ago(step.at, now)}</span></p>
       ${step.turnOf ? html`<p class="muted">${shownNote(step).split("\n", 1)}</p>` : words(step)}
       ${outcome.length > 0 && html`<ul class="sent">${outcome}</ul>`}
@@ -66,12 +66,23 @@ export function timeline(steps: Step[], now: Date): Html {
 /** A line's note, report and files. Not used for a line that passes the turn, which only repeats the notes above it. */
 function words(step: Step): Html {
   const { report, files } = step;
-  const note = shownNote(step);
-  return html`${note && html`<blockquote>${prose(note)}</blockquote>`}${report && reportFacts(report)}${fileList(files)}`;
+  const outside = step.material.filter(({ outsider }) => outsider).map(({ source, text }) => untrusted(source, text));
+  const note = outside.length === 0 && shownNote(step);
+  const leftOut = shownLeftOut(step);
+  return html`${note && html`<blockquote>${prose(note)}</blockquote>`}${outside}${report && reportFacts(report)}${fileList(files)}${
+    leftOut && html`<p class="muted">${leftOut}</p>`
+  }`;
+}
+
+function who({ by, material }: Step): Html {
+  const outsider = material[0]?.outsider;
+  return html`<strong>${outsider ?? by?.name ?? GATEWAY_NAME}</strong>${outsider && html` ${badge("Outsider", "warn")}`}`;
 }
 
 function deed({ type, event, decision, assignedTo, turnOf }: Step): string {
   if (turnOf) return `passed the turn to ${assignedTo.name}`;
+  if (event === "outsider_wrote") return "wrote on the thread";
+  if (event === "unfollowed") return "stopped following the thread";
   if (type === "approval") return decision === "approve" ? "approved the request" : "denied the request";
   return event && event in moveDeeds ? moveDeeds[event as MoveName] : deeds[type];
 }

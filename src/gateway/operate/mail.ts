@@ -115,7 +115,9 @@ export function releaseMail(gateway: Gateway, caller: Caller, id: string, input:
   const release: Step<Received> = async (scene, mail, by) => {
     const refused = checkFate(mail, receivedActions.release) ?? checkStored(mail);
     if (refused) return refused;
-    const isStrangers = !input.member && !scene.roster.byEmail(mail.from);
+    // Mail from a member's other plus tag, or through a list, has that member although its address is nobody's.
+    const isMembers = scene.roster.byEmail(mail.from) || scene.roster.connected.some(({ id }) => id === mail.member);
+    const isStrangers = !input.member && !isMembers;
     const owner = by ?? scene.roster.owners[0];
     if (isStrangers && !owner)
       return refuse("invalid", "It would become a task of an owner, and there is none. Add an owner first.");
@@ -135,7 +137,7 @@ export function discardMail(gateway: Gateway, caller: Caller, id: string): Handl
     if (mail.member !== null) await liftFromSender(scene, mail.member);
     if (mail.blob) await scene.tx.blobs.drop(mail.blob);
     await scene.tx.inbox.dropBlob(mail.id);
-    await scene.tx.inbox.settle(mail.id, { fate: "refused", discarded: true, why: discardedBy(by) });
+    await scene.tx.inbox.settle(mail.id, { fate: "refused", discarded: true, untold: false, why: discardedBy(by) });
     return null;
   };
   return handle(gateway, caller, id, discard, async (scene, mail, by) => {

@@ -10,6 +10,7 @@ import { taskId } from "../../tasks/task-id.ts";
 import { cut, oneLine, screened } from "../../tasks/text.ts";
 import { everyOne, type Gateway, type Mailbox } from "../gateway.ts";
 import { sceneOf } from "../scene.ts";
+import { possibleAuthors } from "./author.ts";
 import { judge } from "./judge.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 
@@ -129,7 +130,7 @@ export class MailApplier {
     const scene = await sceneOf(tx, now(), "mail");
     const settlements: [number, Settlement][] = [];
     for (let one = left.shift(); one; one = (await store.shouldCommit()) ? undefined : left.shift()) {
-      if (senderChanged(one, roster, scene.roster)) throw new SenderJoined();
+      if (senderChanged(one, this.#mailbox, roster, scene.roster)) throw new SenderJoined();
       // A server that was frozen may wake to find that another has taken over and applied the mail.
       if (store.shared && (await tx.inbox.find(one.mail.id))?.fate !== null) continue;
       const settlement = await judge(scene, this.#mailbox, one);
@@ -174,6 +175,7 @@ function idsOf(mails: Pending[]): number[] {
 }
 
 /** A sender who was a stranger when its mail was prepared has had no signature checked and no files written. */
-function senderChanged({ reading }: Prepared, before: Roster, now: Roster): boolean {
-  return !before.byEmail(reading.from) && now.byEmail(reading.from) !== undefined;
+function senderChanged({ reading }: Prepared, mailbox: Mailbox, before: Roster, now: Roster): boolean {
+  const isMembers = (roster: Roster): boolean => possibleAuthors(roster, mailbox, reading).length > 0;
+  return before !== now && !isMembers(before) && isMembers(now);
 }

@@ -1,6 +1,7 @@
 // What came of a mail, and the answer that a refused one gets.
 
-import type { Fate } from "../../tasks/mail-record.ts";
+import type { Fate, Received } from "../../tasks/mail-record.ts";
+import { receivedId } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import type { Refused } from "../../tasks/refusal.ts";
 import { explained } from "../../tasks/rules/offers.ts";
@@ -8,8 +9,14 @@ import type { Task } from "../../tasks/task.ts";
 import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 
-/** What a mail, or one command in it, came to. */
-export type Effect = { fate: Fate; why: string; task?: number | null };
+/** What a mail, or one command in it, came to. `told` says that the sender of a held mail has had a notice about it. */
+export type Effect = { fate: Fate; why: string; task?: number | null; told?: true };
+
+/**
+ * `takenAs` says whose words the mail was taken for. `later`: it is put off until that time. `dropped`: it is a
+ * stranger's mail in Junk, and is not kept.
+ */
+export type Judgement = (Effect & { takenAs?: "member" | "outsider" }) | { later: Date; why: string } | "dropped";
 
 const weight: Fate[] = ["applied", "refused", "noted"];
 
@@ -30,4 +37,8 @@ export async function answerRefusal(
   const { refused: refusal } = task ? explained(refused, task, sender) : refused;
   await tell(scene, { to: sender, kind: "refusal", refusal }, task);
   return { fate: "refused", why: `${refusal.code}: ${refusal.detail}`, task: task?.id };
+}
+
+export function duplicateOf({ id, task }: Received): Effect {
+  return { fate: "duplicate", why: `It is the same mail as ${receivedId(id)}.`, task };
 }

@@ -1,23 +1,30 @@
 // Gives one mail its fate. The checks run in this order: bounces, limits, machine-made mail, sender, proof, duplicates.
-// A mail that passes them all is obeyed.
+// A member's mail that passes them all is obeyed.
 
 import { limits, units } from "../../limits.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import type { Settlement } from "../../store/queries/inbox.ts";
 import { withoutKeys } from "../../tasks/keys.ts";
-import { type Queued, queuedId, receivedId } from "../../tasks/mail-record.ts";
+import { type Queued, queuedId } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { refuse } from "../../tasks/refusal.ts";
-import { clean, cut, oneLine } from "../../tasks/text.ts";
+import { asHeader, clean, cut } from "../../tasks/text.ts";
 import type { Mailbox } from "../gateway.ts";
+import { tagFor } from "../gateway.ts";
 import { withoutIssuedKeys } from "../issued-keys.ts";
 import { heldByRestore } from "../operate/restore.ts";
 import type { Scene } from "../scene.ts";
 import { giveUp } from "../send/outcome.ts";
 import { seenBy, taskInSight } from "../sight.ts";
-import { answerRefusal, type Effect } from "./effect.ts";
+import type { Author } from "./author.ts";
+import { findAuthor } from "./author.ts";
+import type { Judgement } from "./effect.ts";
+import { answerRefusal, duplicateOf, type Effect } from "./effect.ts";
 import { letIn } from "./let-in.ts";
 import { obey } from "./obey.ts";
+import { followThread } from "./outside/follow.ts";
+import { hearOutsider } from "./outside/hear.ts";
+import { fitsIndex } from "./outside/threads.ts";
 import type { Prepared } from "./prepare.ts";
 import { hold, prove, spendNotice } from "./proof.ts";
 import { findThread, quotedMails } from "./thread.ts";
@@ -25,17 +32,15 @@ import { understand } from "./understand.ts";
 
 const DNS_RETRY = 15 * units.SECOND;
 
-/** `later`: the mail is put off until that time. `dropped`: it is a stranger's mail in Junk, and is not kept. */
-type Judgement = (Effect & { proven?: true }) | { later: Date; why: string } | "dropped";
-
 /** Judges the mail and stores its fate. Null if it was put off or dropped, and so has none. */
 export async function judge(scene: Scene, mailbox: Mailbox, given: Prepared): Promise<Settlement | null> {
-  const { tx, roster, now } = scene;
+  const { tx, now } = scene;
   const prepared = await withWordsMasked(scene, given);
   const { mail, reading } = prepared;
-  const sender = roster.byEmail(reading.from);
-  const seen = { from: reading.from && short(withoutKeys(reading.from)), subject: short(reading.subject) };
-  const current = { id: mail.id, writtenAt: believableDate(prepared), answerTo: null };
+  const sender = await findAuthor(scene, mailbox, reading);
+  const seen = { from: reading.from && asHeader(withoutKeys(reading.from)), subject: asHeader(reading.subject) };
+  const leftOut = reading.leftOut.slice(0, limits.picturesNamed).map((name) => cut(asHeader(name), limits.titleLength));
+  const current = { id: mail.id, writtenAt: believableDate(prepared), answerTo: null, leftOut };
   const judgement = await check({ ...scene, mail: current }, mailbox, prepared, sender);
   await tx.blobs.dropUnkept(prepared.files.map(({ id }) => id));
   if (judgement === "dropped") {
@@ -52,16 +57,17 @@ export async function judge(scene: Scene, mailbox: Mailbox, given: Prepared): Pr
     });
     return null;
   }
-  const { proven, why, ...effect } = judgement;
-  const identity = proven && {
+  const { takenAs, told, why, ...effect } = judgement;
+  const member = mail.letInBy === null ? sender?.member.id : null;
+  const identity = takenAs && {
     fingerprint: reading.fingerprint,
-    // PostgreSQL cannot index a value of more than about 2,700 bytes.
-    messageId: Buffer.byteLength(reading.messageId ?? "") <= limits.headerLength ? reading.messageId : null,
+    messageId: takenAs === "member" && fitsIndex(reading.messageId ?? "") ? reading.messageId : null,
   };
   const settlement = {
     why: cut(clean(why), limits.materialLength),
     date: reading.date,
-    member: mail.letInBy === null ? sender?.id : null,
+    member,
+    untold: effect.fate === "held" && Boolean(member) && !told,
     ...effect,
     ...seen,
     ...identity,
@@ -72,14 +78,19 @@ export async function judge(scene: Scene, mailbox: Mailbox, given: Prepared): Pr
 
 /** The mail with the keys that we issued masked in all that may be stored. Its `keys` still prove it. */
 async function withWordsMasked({ tx }: Scene, prepared: Prepared): Promise<Prepared> {
-  const { subject, title, text, commands, json, forwarded, files, delivery } = prepared.reading;
+  const { subject, title, text, commands, json, forwarded, alsoForwarded, quoted, recalls, files, leftOut, delivery } =
+    prepared.reading;
   const words = {
     subject,
     title,
     text,
     json,
     forwarded,
+    alsoForwarded,
+    quoted,
+    recalls,
     files,
+    leftOut,
     delivery,
     commands: commands.map(({ key: _, ...rest }) => rest),
   };
@@ -95,15 +106,11 @@ function believableDate({ reading: { date }, mail: { arrivedAt } }: Prepared): D
   return date && age >= 0 && age < 365 * units.DAY ? date : arrivedAt;
 }
 
-function short(text: string): string {
-  return cut(oneLine(clean(text.slice(0, limits.noteLength))), limits.headerLength);
-}
-
 async function check(
   scene: Scene,
   mailbox: Mailbox,
   prepared: Prepared,
-  sender: Member | undefined,
+  sender: Author | undefined,
 ): Promise<Judgement> {
   const { mail, reading, overLimit } = prepared;
   const fromGateway = reading.headers.some(({ name }) => name === "x-intray-task");
@@ -112,23 +119,30 @@ async function check(
   // Providers do file real bounces as junk, so a bounce that quotes our mail is handled before junk is dropped.
   const bounce = reading.kind === "bounce" && !fromGateway && !overLimit ? await noteBounce(scene, reading) : null;
   if (bounce) return bounce;
-  if (junk && !sender && mail.letInBy === null) return "dropped";
+  const isStrangers = !sender && mail.letInBy === null;
+  const outsiders = isStrangers && canSpeak ? await hearOutsider(scene, mailbox, prepared) : null;
+  if (outsiders) return outsiders;
+  if (junk && isStrangers) return "dropped";
   if (overLimit) {
-    if (sender && canSpeak && !junk) await tellOverLimit(await seenBy(scene, sender), prepared, sender, overLimit);
+    const member = canSpeak && !junk && sender?.member;
+    if (member) await tellOverLimit(await seenBy(scene, member), prepared, member, overLimit);
     return { fate: "failed", why: overLimit };
   }
   if (fromGateway) return { fate: "automatic", why: "It has an X-Intray-Task header, so a gateway sent it." };
   if (!canSpeak) return { fate: "automatic", why: describeNotice(prepared) };
   if (mail.letInBy !== null) return letIn(scene, prepared, mail.letInBy);
   if (!reading.from) return { fate: "held", why: "It does not have exactly one From address." };
+  if (!sender && tagFor(mailbox, reading.from) !== null && reading.listAuthors.length === 0) {
+    return { fate: "automatic", why: "It comes from one of this gateway's own addresses." };
+  }
   if (!sender) return { fate: "held", why: "Its sender is not a member." };
-  return checkMember(await seenBy(scene, sender), mailbox, prepared, sender);
+  return checkMember(await seenBy(scene, sender.member), mailbox, prepared, sender);
 }
 
-async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Member): Promise<Judgement> {
+async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Author): Promise<Judgement> {
   const { tx, now } = scene;
   const { mail, reading, signature } = prepared;
-  const behind = await tx.inbox.deferredBefore(mail.id, short(reading.from ?? ""));
+  const behind = await tx.inbox.deferredBefore(mail.id, asHeader(reading.from ?? ""));
   if (behind) return { later: behind, why: "It waits for an earlier mail from the same sender." };
 
   const message = await understand(scene, mailbox, prepared, sender);
@@ -146,17 +160,13 @@ async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, s
     }
     return hold(scene, message, proof.lacks);
   }
-  if (original)
-    return { fate: "duplicate", why: `It is the same mail as ${receivedId(original.id)}.`, task: original.task };
+  if (original) return duplicateOf(original);
   if (proof.spends) await spendNotice(scene, proof.spends, mail.id);
 
-  const answerTo = { messageId: reading.messageId, subject: short(reading.subject) };
-  const effect = await obey(
-    { ...scene, mail: { id: mail.id, writtenAt: believableDate(prepared), answerTo } },
-    mailbox,
-    message,
-  );
-  return { proven: true, ...effect };
+  const answerTo = { messageId: reading.messageId, subject: asHeader(reading.subject) };
+  const effect = await obey({ ...scene, mail: scene.mail && { ...scene.mail, answerTo } }, mailbox, message);
+  await followThread(scene, mailbox, message, effect);
+  return { takenAs: "member", ...effect };
 }
 
 function describeNotice({ reading: { kind, delivery } }: Prepared): string {

@@ -10,21 +10,14 @@ import { keepFiles } from "../files.ts";
 import type { Scene } from "../scene.ts";
 import { makeTask } from "../work/add.ts";
 import type { Effect } from "./effect.ts";
+import { fromOutside } from "./material.ts";
 import type { Prepared } from "./prepare.ts";
-import { fromForward } from "./reply-note.ts";
 
 export async function letIn(scene: Scene, { reading, files }: Prepared, releasedBy: number): Promise<Effect> {
   const { roster } = scene;
   const [owner] = distinct([roster.byId(releasedBy), ...roster.owners]);
   if (!owner) return { fate: "held", why: "There is no owner whose task it could become." };
-  const { from, subject, date, forwarded } = reading;
-  const text = [reading.text, forwarded?.text].filter(Boolean).join("\n\n");
-  const { title, material } = fromForward(reading.title, {
-    from: from ?? "",
-    subject,
-    date: date?.toUTCString() ?? "",
-    text,
-  });
+  const { title, material } = fromOutside(reading);
   await keepFiles(scene, files, owner);
   const input = { title: cut(title, limits.titleLength) || "A mail from outside", material: [material] };
   const task = await makeTask(scene, owner, input, files);

@@ -1,8 +1,7 @@
 // Makes a task or a subtask from a mail, and answers a reply that is about no task.
 
 import { limits } from "../../limits.ts";
-import { readAddressee, readTopic } from "../../mail/read/commands/addressee.ts";
-import { findKeys } from "../../tasks/keys.ts";
+import { readTopic } from "../../mail/read/commands/addressee.ts";
 import { distinct, isGuest, isPerson, type Member } from "../../tasks/member.ts";
 import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
 import type { Task } from "../../tasks/task.ts";
@@ -10,13 +9,16 @@ import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut, oneLine, topicSchema } from "../../tasks/text.ts";
 import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
 import type { Mailbox } from "../gateway.ts";
-import { tagFor } from "../gateway.ts";
 import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 import { makeTask } from "../work/add.ts";
 import { answerRefusal, type Effect } from "./effect.ts";
+import { fromForward, furtherMaterial } from "./material.ts";
 import type { Message, Order } from "./message.ts";
-import { fromForward, keepWords, noteOf } from "./reply-note.ts";
+import { openingName, plusTagsOf, withoutOldSubject } from "./new-request.ts";
+import { keepMeeting } from "./office-mail.ts";
+import { addressedOutsiders } from "./outside/addresses.ts";
+import { keepWords, noteOf } from "./reply-note.ts";
 
 /**
  * A mail with no task and no command makes a new task, unless it replies to our own mail. The exception is a held mail
@@ -40,7 +42,7 @@ export async function mailedTask(scene: Scene, mailbox: Mailbox, message: Messag
 
   const note = noteOf(reading.text, reading);
   // A mail that is sent again in reply to a hold notice has that notice's subject, which is no use as a title.
-  const subject = thread.answered ? (reading.forwarded?.subject ?? "") : reading.title;
+  const subject = thread.answered ? (reading.forwarded?.subject ?? "") : withoutOldSubject(reading.title);
   const forward = reading.forwarded && fromForward(subject, reading.forwarded);
   const title =
     titleOf(forward?.title ?? subject) ||
@@ -60,7 +62,7 @@ export async function mailedTask(scene: Scene, mailbox: Mailbox, message: Messag
     title,
     note,
     assignTo: holder.name,
-    material: forward ? [forward.material] : [],
+    material: [...(forward ? [forward.material] : []), ...furtherMaterial(scene, mailbox, reading)],
     watchers: distinct(
       reading.cc.map((address) => scene.roster.byEmail(address)),
       holder,
@@ -71,7 +73,10 @@ export async function mailedTask(scene: Scene, mailbox: Mailbox, message: Messag
   };
   const task = await makeTask(scene, sender, input, files);
   if (isRefused(task)) return answerRefusal(scene, sender, task, null);
-  return receipt(scene, sender, task, isRefused(assignee) ? assignee.refused.detail : undefined);
+  await keepMeeting(scene, message, task);
+  const copied = scene.guest ? [] : addressedOutsiders(scene, mailbox, reading).slice(0, limits.outsidersPerTask);
+  const problem = isRefused(assignee) ? assignee.refused.detail : undefined;
+  return receipt(scene, sender, task, { problem, copied: copied.length > 0 ? copied : undefined });
 }
 
 /** `subtask for muse: <title>`, with its note on the lines below. */
@@ -113,21 +118,19 @@ export async function strayReply(scene: Scene, mailbox: Mailbox, message: Messag
   return answerRefusal(scene, sender, refuse("invalid", detail), null);
 }
 
-async function receipt(scene: Scene, sender: Member, task: Task, problem?: string): Promise<Effect> {
-  await tell(scene, { to: sender, kind: "receipt", problem }, task);
+async function receipt(
+  scene: Scene,
+  sender: Member,
+  task: Task,
+  more: { problem?: string; copied?: string[] } = {},
+): Promise<Effect> {
+  await tell(scene, { to: sender, kind: "receipt", ...more }, task);
   return { fate: "applied", why: `It made ${taskId(task.id)}, held by ${task.assignedTo.name}.`, task: task.id };
 }
 
 /** The name that the mail is addressed to: the plus tag of our address, or else a name that opens the text. */
-function namedIn({ roster }: Scene, mailbox: Mailbox, { prepared: { mail, reading } }: Message): string | null {
-  // In local mode our own server writes the first Delivered-To header. Elsewhere it is unsigned, and so is ignored.
-  const envelope =
-    mail.origin === "local" ? reading.headers.filter(({ name }) => name === "delivered-to").slice(0, 1) : [];
-  const recipients = [...reading.to, ...reading.cc, ...envelope.map(({ value }) => value.trim().toLowerCase())];
-  const tag = recipients
-    .map((recipient) => tagFor(mailbox, recipient))
-    .find((found) => found && findKeys(found).length === 0);
-  return tag ?? readAddressee(reading.text.slice(0, limits.noteLength), roster.names)?.name ?? null;
+function namedIn(scene: Scene, mailbox: Mailbox, { prepared, thread }: Message): string | null {
+  return thread.newlyFor ?? plusTagsOf(mailbox, prepared)[0] ?? openingName(scene, prepared.reading);
 }
 
 function assigneeOf(scene: Scene, mailbox: Mailbox, message: Message): Member | Refused | undefined {

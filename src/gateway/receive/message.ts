@@ -7,6 +7,7 @@ import type { Gist } from "../../tasks/plain/gist.ts";
 import type { Response } from "../../tasks/plain/respond.ts";
 import { isStatusWord } from "../../tasks/rules/commands.ts";
 import type { CommandName } from "../../tasks/words/command-words.ts";
+import type { Claim } from "./author.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Thread } from "./thread.ts";
 
@@ -23,10 +24,13 @@ export type Order = Omit<Command, "name" | "task"> & {
 export type Message = {
   prepared: Prepared;
   sender: Member;
+  claim: Claim;
   thread: Thread;
   orders: Order[];
+  /** It is a recall or a calendar's follow-up. See office-mail.ts. */
+  byOffice?: true;
   /** What follows from it, if it is a reply on a task and has no command. */
-  plain?: { gist: Gist; response: Response };
+  plain?: { gist?: Gist; response: Response };
 };
 
 export function changesStatus({ name }: Order): boolean {

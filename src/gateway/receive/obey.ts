@@ -14,9 +14,11 @@ import { writeEntry } from "../notebook.ts";
 import { brakesQueries, brakesTasks, tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 import { findTask, taskInSight } from "../sight.ts";
+import { stopFollowing } from "../work/change.ts";
 import { answerRefusal, combined, type Effect } from "./effect.ts";
 import { mailedSubtask, mailedTask, makesTask, strayReply } from "./mailed-task.ts";
 import { changesStatus, isQuery, type Message, type Order } from "./message.ts";
+import { followOfficeMail } from "./office-mail.ts";
 import { followPlainReply } from "./plain-reply.ts";
 import { confirm } from "./proof.ts";
 import { keepAutomatic, keepWords, noteOf } from "./reply-note.ts";
@@ -25,6 +27,7 @@ import { askWhichTask, ownFiles } from "./which-task.ts";
 
 export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
   const { prepared, sender, thread, orders } = message;
+  if (message.byOffice) return followOfficeMail(scene, message);
   if (prepared.reading.kind === "auto_reply" && !message.plain) return keepAutomatic(scene, message);
   if (orders.length > limits.commandsPerMail) {
     const refused = refuse(
@@ -86,7 +89,7 @@ async function noteCommand(scene: Scene, { sender }: Message, id: number | null)
 }
 
 /** Besides the status commands. A command that is not here is closed to guests. */
-const forGuests: Order["name"][] = ["subtask", "history", "list", "help", "confirm"];
+const forGuests: Order["name"][] = ["subtask", "history", "list", "help", "confirm", "unfollow"];
 
 async function followOrder(scene: Scene, message: Message, order: Order): Promise<Effect> {
   const { sender, prepared } = message;
@@ -97,6 +100,13 @@ async function followOrder(scene: Scene, message: Message, order: Order): Promis
   switch (order.name) {
     case "confirm":
       return settle(await confirm(scene, message));
+    case "unfollow":
+      return onTask(scene, message, order.task, async (task) => {
+        const after = await stopFollowing(scene, sender, task);
+        if (isRefused(after)) return answerRefusal(scene, sender, after, task);
+        await tell(scene, { to: sender, kind: "unfollowed" }, after);
+        return { fate: "applied", why: `${taskId(task.id)} no longer follows its thread.`, task: task.id };
+      });
     case "subtask":
       return onTask(scene, message, order.task, (parent) => mailedSubtask(scene, message, parent, order));
     case "remember": {
@@ -135,7 +145,7 @@ async function keepLeftovers(scene: Scene, { prepared, sender, thread, orders }:
   const unplaced: Order[] = [];
   for (const order of orders) {
     const mistyped = order.task !== null && !(await taskInSight(scene, order.task));
-    if (mistyped || isQuery(order) || order.name === "confirm") unplaced.push(order);
+    if (mistyped || isQuery(order) || order.name === "confirm" || order.name === "unfollow") unplaced.push(order);
   }
   const text = unplaced.flatMap(({ note }) => note ?? []).join("\n");
   const tookFiles = orders.some((order) => !unplaced.includes(order) && order.name !== "remember");

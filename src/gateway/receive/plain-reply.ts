@@ -15,16 +15,17 @@ import { tell } from "../notify.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene } from "../scene.ts";
 import { answerRefusal, type Effect } from "./effect.ts";
+import { materialOfReply } from "./material.ts";
 import type { Message } from "./message.ts";
 import { writtenAt } from "./prepare.ts";
-import { asNote, fromForward, noteOf } from "./reply-note.ts";
+import { asNote, noteOf } from "./reply-note.ts";
 
 export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: Message, task: Task): Promise<Effect> {
-  const { sender, prepared, plain } = message;
+  const { sender, prepared, thread, plain } = message;
   const { reading, files } = prepared;
   // `plain` is missing if the mail had a command that was not meant for this task. Its sender then gets a hint.
   const response = plain?.response ?? "hint";
-  const material = reading.forwarded ? [fromForward(reading.title, reading.forwarded).material] : [];
+  const material = await materialOfReply(scene, mailbox, { reading, sender, amongMembers: thread.amongMembers }, task);
   const note = await asNote(scene, sender, task, noteOf(reading.text, reading), files, material);
   const noted = (more = ""): Effect => ({
     fate: "noted",
@@ -78,7 +79,7 @@ export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: 
   }
 
   const holds = isWith(task, sender);
-  const wouldPass = plain && "agent" in plain.gist ? passOf(task, sender, plain.gist.agent) : null;
+  const wouldPass = plain?.gist && "agent" in plain.gist ? passOf(task, sender, plain.gist.agent) : null;
   const counts = holds && (response === "stay" || (response === "hint" && !task.passAt));
   const after = await record(scene, counts ? { ...note, task: replied(wouldPass) } : note);
   if (response === "hint")
@@ -104,7 +105,7 @@ async function hint(scene: Scene, message: Message, task: Task, passedOn = false
   if (sender.plain === true && !isPerson(sender)) return;
   // A person who answers what we told them is still trying, and must not take silence for success.
   const answersUs = ["hint", "clarify"].includes(thread.answered?.occasion.kind ?? "");
-  const gist = plain && "person" in plain.gist ? plain.gist.person : null;
+  const gist = plain?.gist && "person" in plain.gist ? plain.gist.person : null;
   const triesAgain = gist !== null && (answersUs || gist === "yes");
   if ((await corrections(scene, sender, task)).length >= (triesAgain ? limits.triesPerRequest : 1)) return;
   const forward = prepared.reading.forwarded !== null;

@@ -13,6 +13,9 @@ import type { FileRef } from "../../tasks/task.ts";
 import { writeFiles } from "../files.ts";
 import type { Gateway, Mailbox } from "../gateway.ts";
 import type { Signature } from "../ports.ts";
+import { possibleAuthors } from "./author.ts";
+import { wholeOutsideText } from "./material.ts";
+import { hasRoomOnThread } from "./outside/threads.ts";
 
 export type Prepared = {
   mail: Pending;
@@ -21,6 +24,8 @@ export type Prepared = {
   overLimit?: string;
   signature: Signature;
   dmarcFailed: boolean;
+  /** False for a stranger's mail, of which only the start is read and no file is written. */
+  whole: boolean;
   /** Written, but kept only if the mail is applied. */
   files: FileRef[];
 };
@@ -39,7 +44,11 @@ export async function prepare(
   start: Buffer,
 ): Promise<Prepared> {
   const { store, reader } = gateway;
-  const isWanted = ({ from }: Reading): boolean => mail.letInBy !== null || roster.byEmail(from) !== undefined;
+  const isMembers = (reading: Reading): boolean => possibleAuthors(roster, mailbox, reading).length > 0;
+  const isWanted = async (reading: Reading): Promise<boolean> =>
+    mail.letInBy !== null ||
+    isMembers(reading) ||
+    (reading.parents.length > 0 && store.read((tx) => hasRoomOnThread(tx, reading, mail.size)));
   const bytes = async (): Promise<Buffer> =>
     mail.storedBytes > start.length ? readBlob(store, mail.blob, mail.storedBytes) : start;
   const readHeaders = async (): Promise<Reading> => {
@@ -48,7 +57,7 @@ export async function prepare(
     return reading;
   };
 
-  async function finish(read: Reading | OverLimit): Promise<Prepared> {
+  async function finish(read: Reading | OverLimit, onlyStart = false): Promise<Prepared> {
     const reading = "overLimit" in read ? await readHeaders() : read;
     const { from, headers, kind } = reading;
     const providerSays = from && mailbox.authservId ? providerResult(headers, mailbox.authservId, from) : "none";
@@ -57,24 +66,26 @@ export async function prepare(
       mail,
       reading: withoutBytes(reading),
       dmarcFailed: providerSays === "dmarc_fail",
+      whole: false,
       signature: unsigned,
       files: [],
     };
     if ("overLimit" in read) return { ...known, overLimit: read.overLimit };
     // A stranger's mail is not obeyed, so it is not worth a DNS query or a second copy of its files.
-    if (!isWanted(reading) || (kind !== "message" && kind !== "auto_reply")) return known;
+    if (onlyStart || (kind !== "message" && kind !== "auto_reply") || !(await isWanted(reading))) return known;
 
-    const files = await writeFiles(gateway, [...reading.files, ...overflow(reading)]);
-    if (providerSays === "pass") return { ...known, files, signature: { result: "pass" } };
+    const tooLong = isMembers(reading) || mail.letInBy !== null ? overflow(reading) : wholeOutsideText(reading);
+    const files = await writeFiles(gateway, [...reading.files, ...tooLong]);
+    if (providerSays === "pass") return { ...known, whole: true, files, signature: { result: "pass" } };
     const checkDkim = from && !mail.vouchedBy && headers.some(({ name }) => name === "dkim-signature");
-    return { ...known, files, signature: checkDkim ? await reader.verify(await bytes(), from) : unsigned };
+    return { ...known, whole: true, files, signature: checkDkim ? await reader.verify(await bytes(), from) : unsigned };
   }
 
   if (mail.size > limits.mailBytes)
     return finish({ overLimit: `A mail may be at most ${limits.mailBytes / units.MB} MB.` });
   // The headers say who sent a large mail, so a stranger cannot make us read megabytes.
-  if (mail.storedBytes > limits.strangerBytes && !isWanted(await readHeaders())) {
-    return finish(await reader.read(start.subarray(0, limits.strangerBytes)));
+  if (mail.storedBytes > limits.strangerBytes && !(await isWanted(await readHeaders()))) {
+    return finish(await reader.read(start.subarray(0, limits.strangerBytes)), true);
   }
   return whenRoomFor("reading", mail.storedBytes, async () => finish(await reader.read(await bytes())));
 }

@@ -10,7 +10,7 @@ import { taskId } from "../../tasks/task-id.ts";
 import { clean, cut } from "../../tasks/text.ts";
 import type { Mailbox } from "../gateway.ts";
 import { tagFor } from "../gateway.ts";
-import { tell } from "../notify.ts";
+import { hadEnough, tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 import { taskInSight } from "../sight.ts";
 import type { Effect } from "./effect.ts";
@@ -22,19 +22,24 @@ export type Proof = { spends?: Queued } | { lacks: string };
 
 /** `repeats` says that this mail is a copy of one proven before, which may have spent the hold notice's key already. */
 export async function prove(scene: Scene, mailbox: Mailbox, message: Message, repeats: boolean): Promise<Proof> {
-  const { prepared, thread } = message;
+  const { prepared, thread, claim } = message;
+  if (prepared.mail.vouchedBy) return {};
+  // A list signs whatever it is sent, and shows a key to all its readers.
+  if (claim === "list") return { lacks: "it came through a mailing list or group, which put its own address in From" };
   const unsigned = whyUnsigned(prepared, mailbox);
-  if (!unsigned) return {};
-  if (mailbox.requireSigned) return { lacks: `${unsigned}, and this gateway takes signed mail only` };
+  // At some domains another plus tag is another person, so the domain's signature is not enough for one.
+  const doubt = unsigned ?? (claim === "tag" ? "its address has another plus tag than the member's" : null);
+  if (!doubt) return {};
+  if (unsigned && mailbox.requireSigned) return { lacks: `${unsigned}, and this gateway takes signed mail only` };
   if (prepared.dmarcFailed) return { lacks: "the mailbox's provider reports that it fails DMARC" };
   const beyondKeys = await whatKeysLack(scene, message);
   if (!beyondKeys) return {};
   const notice = thread.keyed.find(({ occasion, spent }) => occasion.kind === "hold" && (!spent || repeats));
-  return notice ? { spends: notice } : { lacks: `${unsigned}, and ${beyondKeys}` };
+  return notice ? { spends: notice } : { lacks: `${doubt}, and ${beyondKeys}` };
 }
 
 function whyUnsigned({ mail, reading, signature }: Prepared, mailbox: Mailbox): string | null {
-  if (mail.origin === "local" || mail.vouchedBy) return null;
+  if (mail.origin === "local") return null;
   if (signature.result !== "pass") return `it has no valid signature (${signature.why})`;
   // Anyone who has a member's signed mail could send it on to us, so it must be addressed to us and be recent.
   if (![...reading.to, ...reading.cc].some((recipient) => tagFor(mailbox, recipient) !== null)) {
@@ -75,10 +80,12 @@ export async function hold(scene: Scene, message: Message, why: string): Promise
   if (prepared.reading.kind === "auto_reply")
     return { fate: "automatic", why: "An automatic reply that is not proven." };
   if (prepared.mail.origin === "junk") return { fate: "held", why: `It was in Junk and is not proven: ${why}.` };
+  const held = { fate: "held", why: `It is not proven: ${why}.` } as const;
+  if (await hadEnough(scene, { to: sender, kind: "hold" }, null)) return held;
   // The held mail may be forged. An agent would obey what it read and confirm anything, so it is shown none of it.
   const told = isPerson(sender) ? { why, shown: whatWouldApply(message) } : {};
   await tell(scene, { to: sender, kind: "hold", mail: prepared.mail.id, ...told }, null);
-  return { fate: "held", why: `It is not proven: ${why}.` };
+  return { ...held, told: true };
 }
 
 function whatWouldApply({ prepared: { reading, files }, thread, orders }: Message): {

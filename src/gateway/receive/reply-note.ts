@@ -2,8 +2,7 @@
 
 import { limits } from "../../limits.ts";
 import { withoutPlaceholderLines } from "../../mail/read/commands/placeholders.ts";
-import { maskCodes } from "../../mail/read/mask-codes.ts";
-import type { Forwarded, Reading } from "../../mail/read/reading.ts";
+import type { Reading } from "../../mail/read/reading.ts";
 import { saysSomething } from "../../tasks/activity.ts";
 import type { Member } from "../../tasks/member.ts";
 import type { Change } from "../../tasks/rules/change.ts";
@@ -63,31 +62,4 @@ export function noteOf(text: string, { files }: Reading): string {
   // Cleaning comes before the cut, which could otherwise leave part of a key.
   const words = clean(withoutPlaceholderLines(text.slice(0, 2 * limits.noteLength)));
   return cut([words, clean(remark)].filter(Boolean).join("\n"), limits.noteLength);
-}
-
-/**
- * Makes a forwarded mail into a title and material. One-time codes are masked in both together, since a code in the
- * subject is often explained only in the body.
- */
-export function fromForward(
-  title: string,
-  { from, date, subject, text }: Forwarded,
-): { title: string; material: Material } {
-  const line = (value: string): string => oneLine(clean(value.slice(0, limits.headerLength)));
-  const body = clean(text.slice(0, 2 * limits.materialLength));
-  const [maskedTitle = "", maskedSubject = "", ...lines] = maskCodes(
-    [line(title), line(subject), body].join("\n"),
-  ).split("\n");
-  const masked = lines.join("\n");
-  const wasCut = masked.length > limits.materialLength || text.length > 2 * limits.materialLength;
-  const remark = wasCut
-    ? `\n[Cut at ${limits.materialLength.toLocaleString("en")} characters. The rest is in the task's source.]`
-    : "";
-  const origin = [
-    `Mail from ${line(from) || "an unknown sender"}`,
-    line(date),
-    maskedSubject && `subject "${maskedSubject}"`,
-  ];
-  const source = cut(origin.filter(Boolean).join(", "), limits.headerLength);
-  return { title: maskedTitle, material: { source, text: cut(masked, limits.materialLength) + remark } };
 }

@@ -8,6 +8,7 @@ import type { Member } from "../../tasks/member.ts";
 import { parseTaskId, taskTagIn } from "../../tasks/task-id.ts";
 import type { Scene } from "../scene.ts";
 import { taskInSight } from "../sight.ts";
+import { tasksOnThread } from "./outside/threads.ts";
 
 export type Thread = {
   /** The mails to this sender whose keys the reply has, newest first. Only these can prove it. */
@@ -22,6 +23,8 @@ export type Thread = {
   amongMembers: boolean;
   /** Our "Which task?" mail, if this mail answers it by naming one. */
   settles?: Queued;
+  /** The mail only stands in an old thread, and asks this member for something new. */
+  newlyFor?: string;
 };
 
 /** Our mails that this one refers to, whoever they went to, newest first. */
@@ -46,10 +49,13 @@ export async function findThread(scene: Scene, reading: Reading, sender: Member)
   return { keyed, known, answered: known[0], task: ours ?? theirs ?? tagged, amongMembers: Boolean(theirs && !tagged) };
 }
 
-async function taskOfParent({ tx }: Scene, { parents }: Reading): Promise<number | undefined> {
-  const nearest = parents.slice(0, limits.cluesPerMail);
+/** The task of the nearest member's mail that this one replies to, or else of the outsider's mail that it answers. */
+async function taskOfParent({ tx }: Scene, reading: Reading): Promise<number | undefined> {
+  const nearest = reading.parents.slice(0, limits.cluesPerMail);
   const found = await tx.inbox.tasksOf(nearest);
-  return nearest.flatMap((id) => found.find(({ messageId }) => messageId === id)?.task ?? [])[0];
+  const [task] = nearest.flatMap((id) => found.find(({ messageId }) => messageId === id)?.task ?? []);
+  const recipients = [...reading.to, ...reading.cc].slice(0, limits.cluesPerMail);
+  return task ?? (await tasksOnThread(tx, reading, recipients))[0]?.id;
 }
 
 export function tagIn(subject: string): number | null {

@@ -19,7 +19,11 @@ import { parseTaskId } from "../../tasks/task-id.ts";
 import type { Mailbox } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
 import { taskInSight } from "../sight.ts";
+import type { Author } from "./author.ts";
 import type { Message, Order } from "./message.ts";
+import { newlyAsked, openingName } from "./new-request.ts";
+import { officeMailAbout } from "./office-mail.ts";
+import { addressedOutsiders } from "./outside/addresses.ts";
 import { withOwnQuotes } from "./own-quotes.ts";
 import { type Prepared, writtenAt } from "./prepare.ts";
 import { wasOvertaken } from "./status-command.ts";
@@ -27,13 +31,33 @@ import type { Thread } from "./thread.ts";
 import { findThread } from "./thread.ts";
 import { withChosenTask } from "./which-task.ts";
 
-export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared, sender: Member): Promise<Message> {
+export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared, from: Author): Promise<Message> {
+  const { member: sender, claim } = from;
   const found = await findThread(scene, mail.reading, sender);
+  const bare = { prepared: mail, sender, claim, orders: [] };
+  const office = await officeMailAbout(scene, mail.reading, sender, found);
+  if (office) return { ...bare, thread: { ...found, ...office }, byOffice: true };
+  // A key proves its member only for its own task, so a new request keeps none from the old thread.
+  const newlyFor = await newlyAsked(scene, mailbox, mail, sender, found);
+  if (newlyFor) {
+    return {
+      ...bare,
+      thread: { keyed: [], known: [], answered: undefined, task: null, amongMembers: false, newlyFor },
+    };
+  }
   const { prepared, thread } = withChosenTask(await withOwnQuotes(scene, mail, found), found);
-  const orders = await readOrders(scene, prepared.reading, thread, sender);
-  const message = { prepared, sender, thread, orders };
+  const forOutsiders = thread.amongMembers && addressedOutsiders(scene, mailbox, prepared.reading).length > 0;
+  const given = await readOrders(scene, prepared.reading, thread, sender);
+  // "Done", "Will do" or "Cancel" in an answer to a customer is said to the customer, unless it names the task.
+  const orders = forOutsiders ? given.filter(({ name, named }) => named || name === "unfollow") : given;
+  const message = { prepared, sender, claim, thread, orders };
   const turnsPass = Boolean(mailbox.passTurnAfter);
   const task = await taskInSight(scene, thread.task);
+  if (task && forOutsiders && orders.length === 0 && prepared.reading.kind === "message") {
+    // Nobody is working on a finished task, so whoever still speaks to a member there is told how to reopen it.
+    const asksMore = task.status === "done" && openingName(scene, prepared.reading) !== null;
+    return { ...message, plain: { response: asksMore ? "hint" : "note" } };
+  }
   if (!task || !mayBePlain(message)) return message;
 
   const { gist, followsQuestion } = await gistOf(scene, message, task);
@@ -91,7 +115,7 @@ function beginsTask(order: Order, sender: Member): boolean {
  */
 async function isAside(scene: Scene, { name, task: id }: Order, thread: Thread, sender: Member): Promise<boolean> {
   const kind = thread.answered?.occasion.kind;
-  const remark = thread.amongMembers || kind === "note" || kind === "questions";
+  const remark = thread.amongMembers || kind === "note" || kind === "questions" || kind === "outsider";
   const task = remark && ["done", "approve", "deny"].includes(name) ? await taskInSight(scene, id) : undefined;
   if (!task) return false;
   if (name !== "done") return thread.amongMembers && awaitsApproval(task);
@@ -136,10 +160,12 @@ function isEverydayWord({ name, note }: Order, message: Message, task: Task, gis
   return name === "done" && (isBare || goesOnToDoubt(text, false));
 }
 
+const offersReopen: NoticeKind[] = ["hint", "outsider", "meeting"];
+
 function questionAnswered({ thread: { answered } }: Message, task: Task): Reply["asked"] {
   if (answered?.task !== task.id) return null;
   if (answered.occasion.kind === "clarify") return answered.occasion.about;
-  return answered.occasion.kind === "hint" && task.status === "done" ? "reopen" : null;
+  return offersReopen.includes(answered.occasion.kind) && task.status === "done" ? "reopen" : null;
 }
 
 async function gistOf(

@@ -60,7 +60,7 @@ function mayMove({ orders, plain, sender, thread }: Message): boolean {
   // An agent that failed to name a task when it was asked would fail again, so it is asked only once.
   if (thread.task === null && misplacedIn(thread.answered) && !isPerson(sender)) return false;
   if (orders.length > 0) return orders.some(changesStatus) && !orders.some(({ named }) => named);
-  return plain !== undefined && plain.response !== "automatic" && plain.response !== "silence";
+  return plain?.gist !== undefined && plain.response !== "automatic" && plain.response !== "silence";
 }
 
 /**
@@ -96,7 +96,7 @@ async function candidates(scene: Scene, message: Message): Promise<Task[]> {
  * under their newest card.
  */
 async function taskOfFile({ tx }: Scene, { prepared, sender, plain }: Message): Promise<number | null> {
-  if (!plain || !("agent" in plain.gist) || plain.gist.agent !== "file") return null;
+  if (!plain?.gist || !("agent" in plain.gist) || plain.gist.agent !== "file") return null;
   return tx.inbox.lastTaskOf(sender.id, new Date(prepared.mail.arrivedAt.getTime() - limits.fileFollowsWithin));
 }
 

@@ -17,6 +17,7 @@ import { passesTurn } from "../../tasks/plain/respond.ts";
 import { isRefused } from "../../tasks/refusal.ts";
 import { offers } from "../../tasks/rules/offers.ts";
 import { maySee } from "../../tasks/rules/visibility.ts";
+import type { Material } from "../../tasks/task.ts";
 import { awaitsApproval, type FileRef, isFree, isReturned, standing, type Task } from "../../tasks/task.ts";
 import { taskId } from "../../tasks/task-id.ts";
 import type { Gateway, Post } from "../gateway.ts";
@@ -65,8 +66,10 @@ export async function gather(whole: Scene, post: Post, mail: Queued): Promise<Ga
   const unmoved = (mail.seq ?? 0) >= task.lastMoveSeq;
   // A refusal's own offers hold only while the task has not moved.
   const given = occasion.kind === "refusal" && unmoved ? occasion.refusal.offers : undefined;
+  const material = occasion.kind === "history" ? task.material : withLatestOutside(task.material);
   const about: Partial<Sheet> = {
-    task: viewOfTask(task, ancestors, guest),
+    task: viewOfTask({ ...task, material }, ancestors, guest),
+    earlierOutside: task.material.length - material.length,
     standing: standing(task, to),
     unmoved,
     ownWords: passesTurn(task, to, post.turnsPass),
@@ -85,6 +88,11 @@ export async function gather(whole: Scene, post: Post, mail: Queued): Promise<Ga
     ...card,
   };
   return { sheet: { ...sheet, ...about }, attach, source: isRefused(source) ? undefined : source };
+}
+
+function withLatestOutside(material: Material[]): Material[] {
+  const latest = material.filter(({ outsider }) => outsider).slice(-limits.outsideMailsOnCard);
+  return material.filter((one) => !one.outsider || latest.includes(one));
 }
 
 /** The line that the mail shows: its own, or the move that the member is to act on. */
@@ -184,7 +192,7 @@ async function filesFor(
   to: Member,
 ): Promise<FileRef[]> {
   if (kind === "history") return task.files;
-  if (kind === "done" || kind === "note" || kind === "questions") return change?.files ?? [];
+  if (kind === "done" || kind === "note" || kind === "questions" || kind === "outsider") return change?.files ?? [];
   if (!wholeCards.includes(kind)) return [];
   const own = await tx.files.find(
     task.files.map(({ id }) => id),

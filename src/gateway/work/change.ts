@@ -11,6 +11,7 @@ import { decide } from "../../tasks/rules/decide.ts";
 import { edit } from "../../tasks/rules/edit.ts";
 import { addNote } from "../../tasks/rules/notes.ts";
 import { explained } from "../../tasks/rules/offers.ts";
+import { unfollow } from "../../tasks/rules/outsiders.ts";
 import { statusChange, wordsOf } from "../../tasks/rules/status-change.ts";
 import { topicFor } from "../../tasks/rules/visibility.ts";
 import { awaitsApproval, type FileRef, isReturned, standing, type Task, type Verdict } from "../../tasks/task.ts";
@@ -115,6 +116,14 @@ export function editTask(gateway: Gateway, caller: Caller, id: string, given: Ed
     const next = { title: input.title ?? task.title, note: input.note === undefined ? task.note : note, brief };
     return carryOut(scene, actor, edit(task, actor, next, await contextOf(scene, task)), {});
   });
+}
+
+export function unfollowTask(gateway: Gateway, caller: Caller, id: string): Promise<TaskView | Refused> {
+  return changeTask(gateway, caller, id, stopFollowing);
+}
+
+export async function stopFollowing(scene: Scene, actor: Member, task: Task): Promise<Task | Refused> {
+  return carryOut(scene, actor, unfollow(task, actor, await contextOf(scene, task)), {});
 }
 
 export function answerApproval(

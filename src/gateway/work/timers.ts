@@ -1,4 +1,4 @@
-// Acts on the timers that have run out: passes turns, reminds, lapses, and sends due notices and digests.
+// Acts on the timers that have run out: passes turns, reminds, lapses, and sends due notices, lists of held mail and digests.
 
 import { units } from "../../limits.ts";
 import { canBeWoken, isAgent, isPerson, type Member } from "../../tasks/member.ts";
@@ -9,6 +9,7 @@ import { type Cutoffs, cutoffs, type Patience, runOut, timeOut } from "../../tas
 import type { Task } from "../../tasks/task.ts";
 import type { Gateway } from "../gateway.ts";
 import { firstChannel, tell } from "../notify.ts";
+import { listHeldMail } from "../receive/held-list.ts";
 import { record } from "../record.ts";
 import { contextOf, type Scene, sceneOf } from "../scene.ts";
 
@@ -40,12 +41,12 @@ export async function checkTimers({ store, now }: Gateway, patience: Patience, s
     told = await step((scene) => tellDue(scene, sweptAt));
     if (told === null) return false;
   }
-  return (await step(sendDigests)) !== null;
+  return (await step(listHeldMail)) !== null && (await step(sendDigests)) !== null;
 }
 
 /** The members whose mail is put off until DNS answers. That mail may be their reply, so their timers must wait. */
-async function unheardMembers({ tx, roster }: Scene): Promise<(Member | undefined)[]> {
-  return (await tx.inbox.pendingSenders()).map((address) => roster.byEmail(address));
+async function unheardMembers({ tx, roster }: Scene): Promise<Member[]> {
+  return (await tx.inbox.pendingSenders()).flatMap((address) => roster.byEmail(address) ?? roster.byMailbox(address));
 }
 
 async function passTurns(scene: Scene, sweptAt: Date, after: number): Promise<Task[]> {

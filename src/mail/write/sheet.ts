@@ -27,6 +27,8 @@ export type Sheet = {
   change?: SheetLine;
   /** What was forwarded with that line. */
   material?: Material[];
+  /** How many outsiders' mails `task` leaves out, being older than those that it has. */
+  earlierOutside?: number;
   /** What a good brief would also say. */
   gaps?: BriefField[];
   /** The same gaps, as the labels that a member would write. */

@@ -8,7 +8,7 @@ import { memberOrNull } from "./tasks.ts";
 
 export class ActivityQueries extends Queries {
   /** Gives the line's number. There is one writer at a time, so the numbers are in commit order. */
-  async add(task: number, line: Activity, mail: number | null): Promise<number> {
+  async add(task: number, line: Activity, mail: number | null, leftOut: string[] | null): Promise<number> {
     const { activity } = this.tables;
     this.session.touched.add("tasks");
     const members = {
@@ -17,7 +17,7 @@ export class ActivityQueries extends Queries {
       takenFrom: line.takenFrom?.id,
       turnOf: line.turnOf?.id,
     };
-    const row = { task, mail, ...line, ...members };
+    const row = { task, mail, leftOut, ...line, ...members };
     const added = await this.prepared(activity, "add", row, (row) =>
       this.db.insert(activity).values(row).returning({ seq: activity.seq }),
     );

@@ -2,6 +2,7 @@
 
 import {
   and,
+  count,
   desc,
   eq,
   gt,
@@ -27,7 +28,7 @@ type Row = Tables["inbox"]["$inferSelect"];
 export type Pending = Received & { blob: string; deferredAt: Date | null };
 
 export type Settlement = Pick<Row, "why"> & { fate: Fate } & Partial<
-    Pick<Row, "discarded" | "from" | "subject" | "date" | "member" | "task" | "fingerprint" | "messageId">
+    Pick<Row, "discarded" | "from" | "subject" | "date" | "member" | "task" | "fingerprint" | "messageId" | "untold">
   >;
 
 const HEAD = "latest fate";
@@ -184,7 +185,7 @@ export class InboxQueries extends Queries {
     const fresh = { fate: null, seq: null, why: "", tries: 0, deferredAt: null, retryAt: null, fingerprint: null };
     await this.db
       .update(inbox)
-      .set({ ...fresh, vouchedBy, letInBy })
+      .set({ ...fresh, untold: false, vouchedBy, letInBy })
       .where(eq(inbox.id, id));
   }
 
@@ -230,6 +231,33 @@ export class InboxQueries extends Queries {
     const where = and(eq(inbox.member, member), gt(inbox.arrivedAt, after), isNotNull(inbox.task));
     const [last] = await this.db.select({ task: inbox.task }).from(inbox).where(where).orderBy(desc(inbox.id)).limit(1);
     return last?.task ?? null;
+  }
+
+  /** The task of the member's latest mail with this subject that had one. */
+  async taskOfSubject(member: number, subject: string): Promise<number | null> {
+    const { inbox } = this.tables;
+    const where = and(eq(inbox.member, member), eq(inbox.subject, subject), isNotNull(inbox.task));
+    const [last] = await this.db.select({ task: inbox.task }).from(inbox).where(where).orderBy(desc(inbox.id)).limit(1);
+    return last?.task ?? null;
+  }
+
+  /** The members who have not been told of held mail, each with how much there is and when the first arrived. */
+  untold(): Promise<{ member: number | null; total: number; since: Date | null }[]> {
+    const { inbox } = this.tables;
+    return this.db
+      .select({ member: inbox.member, total: count(), since: min(inbox.arrivedAt) })
+      .from(inbox)
+      .where(sql`${inbox.untold}`)
+      .groupBy(inbox.member);
+  }
+
+  /** Marks the member as told of all its held mail, and gives the first of those mails. */
+  async takeUntold(member: number, limit: number): Promise<Received[]> {
+    const { inbox } = this.tables;
+    const theirs = and(sql`${inbox.untold}`, eq(inbox.member, member));
+    const first = await this.db.select().from(inbox).where(theirs).orderBy(inbox.id).limit(limit);
+    await this.db.update(inbox).set({ untold: false }).where(theirs);
+    return first;
   }
 
   /** In the order of their fates. */

@@ -43,6 +43,7 @@ export const {
   passes,
   tasks,
   activity,
+  threads,
   notebook,
   chunks,
   looseBlobs,

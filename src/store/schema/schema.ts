@@ -8,7 +8,7 @@ import type { Fate, Hold, Queued, Received, SendState, Whereabouts } from "../..
 import type { Member, Role } from "../../tasks/member.ts";
 import type { NoticeKind, Occasion } from "../../tasks/notice.ts";
 import type { Report } from "../../tasks/report.ts";
-import type { FileRef, Material, Reason, Replied, Status, Verdict } from "../../tasks/task.ts";
+import type { FileRef, Material, OutsideThread, Reason, Replied, Status, Verdict } from "../../tasks/task.ts";
 
 import type { Kit } from "./sqlite-kit.ts";
 
@@ -101,6 +101,7 @@ export function defineTables(kit: Kit) {
       provisional: flag("provisional"),
       turnsPassed: integer("turns_passed").notNull().default(0),
       cardWaits: flag("card_waits"),
+      outside: json<OutsideThread>("outside"),
     },
     (row) => [
       index("tasks_seq").on(row.seq),
@@ -142,8 +143,19 @@ export function defineTables(kit: Kit) {
       turnOf: member("turn_of"),
       event: text("event").$type<EventCode>(),
       facts: json<EventFacts>("facts"),
+      leftOut: json<string[]>("left_out"),
     },
     (row) => [index("activity_task").on(row.task, row.seq), index("activity_by").on(row.by, row.at)],
+  );
+
+  /** What leads a later mail to a task: a Message-ID of its thread with outsiders, or the id of its meeting. */
+  const threads = table(
+    "threads",
+    {
+      id: text("id").notNull(),
+      task: task("task").notNull(),
+    },
+    (row) => [primaryKey({ columns: [row.id, row.task] })],
   );
 
   const notebook = table(
@@ -228,6 +240,8 @@ export function defineTables(kit: Kit) {
       discarded: flag("discarded"),
       letInBy: member("let_in_by"),
       withheld: json<Whereabouts>("withheld"),
+      /** It is a member's held mail, of which that member has yet to be told. */
+      untold: flag("untold"),
     },
     (row) => [
       index("inbox_digest").on(row.digest),
@@ -237,6 +251,7 @@ export function defineTables(kit: Kit) {
       index("inbox_member").on(row.member, row.arrivedAt),
       index("inbox_message_id").on(row.messageId),
       index("inbox_deferred").on(row.retryAt).where(sql`retry_at is not null`),
+      index("inbox_untold").on(row.member).where(sql`untold`),
     ],
   );
 
@@ -317,6 +332,7 @@ export function defineTables(kit: Kit) {
     passes,
     tasks,
     activity,
+    threads,
     notebook,
     chunks,
     looseBlobs,

@@ -12,6 +12,7 @@ export const {
   passes,
   tasks,
   activity,
+  threads,
   notebook,
   chunks,
   looseBlobs,

@@ -46,6 +46,7 @@ export function newTask(draft: TaskDraft, asker: Member, context: Context): Chan
     topic: draft.topic ?? (parent ? topicFor(asker, parent) : null),
     report: null,
     request: null,
+    outside: null,
     rulings: [],
     takenFree: false,
     passedOver: [],

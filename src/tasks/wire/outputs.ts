@@ -31,6 +31,7 @@ const activityView = z
     note: z.string().optional(),
     report: reportSchema.optional(),
     files: z.array(fileView).optional(),
+    leftOut: z.string().optional().describe("Names the pictures of the line's mail that were not kept"),
   })
   .meta({ id: "Activity" });
 
@@ -56,7 +57,22 @@ const taskFields = z.object({
     )
     .optional()
     .describe("Authority and constraints of the parent tasks, which bind this one too"),
-  material: z.array(z.object({ source: z.string(), text: z.string(), untrusted })).optional(),
+  material: z
+    .array(
+      z.object({
+        source: z.string(),
+        text: z.string(),
+        outsider: z.string().optional().describe("The outsider who sent it on the task's thread"),
+        untrusted,
+      }),
+    )
+    .optional(),
+  outsiders: z
+    .array(z.string())
+    .optional()
+    .describe("The addresses of non-members on the task's mail thread. Intray never writes to them"),
+  unfollowed: z.literal(true).optional().describe("The outsiders' mail no longer joins the task"),
+  notSent: z.string().optional().describe("Says that the result has not reached the outsiders"),
   files: z.array(fileView).optional(),
   parent: z.string().optional(),
   watchers: z.array(z.string()).optional(),

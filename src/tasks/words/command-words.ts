@@ -58,6 +58,11 @@ const table = [
   { name: "who", words: ["who"], needs: "nothing" },
   { name: "history", words: ["history"], needs: "nothing" },
   { name: "help", words: ["help"], needs: "nothing" },
+  {
+    name: "unfollow",
+    words: ["unfollow", "stop following"].flatMap((verb) => [verb, `${verb} this thread`, `${verb} the thread`]),
+    needs: "nothing",
+  },
   { name: "confirm", words: ["confirm"], needs: "nothing" },
 ] as const satisfies Row<string>[];
 

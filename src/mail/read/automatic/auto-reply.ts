@@ -3,7 +3,7 @@
 import { TASK_ID } from "../../../tasks/task-id.ts";
 import { readCommands } from "../commands/read-commands.ts";
 import type { Signs } from "./signs.ts";
-import { plain, wording } from "./wording.ts";
+import { plain, soundsAway, wording } from "./wording.ts";
 
 /** What the reader found in the body: the sender's own words, and whether they command or forward. */
 export type Said = { text: string; hasCommand: boolean; isForward: boolean };
@@ -17,6 +17,8 @@ const taskId = new RegExp(`\\b${TASK_ID}`);
 const personal = /[?？]|\b(?:but|attached|this task)\b/;
 // Lotus Notes writes "Jo Park is out of the office."
 const namedAway = /\b(?:is out of (?:the )?office|ist außer haus)\b/;
+// A responder puts its owner's own label before the subject that it answers: "Holiday Re: [T-9] Flights".
+const ownLabel = /^(?!(?:re|aw|sv|fwd?)\b)\p{L}[^[\]]{0,60}[ :]re: /u;
 const sentenceBreak = /(?<=\D[.!])\s|(?<=\d\.)\s(?=(?:I|For|If|In|Please)\b)|[。！]|\n\s*\n/;
 
 export function isAutoReply(signs: Signs, said: Said): boolean {
@@ -37,16 +39,28 @@ export function isAutoReply(signs: Signs, said: Said): boolean {
 
 /**
  * Agents mark real answers as automatic too, and RFC 3834 §3.1.5 has them write "Auto:", so a mail with a command needs
- * stronger signs. One whose command names a task is never an away message.
+ * stronger signs. One whose command names a task or has its colon is never an away message.
  */
 function isAwayDespiteCommand(signs: Signs, text: string, awaySubject: boolean): boolean {
+  const commands = readCommands(text);
+  if (commands.some((command) => command.task) || hasCommandWithColon(text)) return false;
   const byMachine = signs.marked || signs.noReturn;
-  const awayLabel = awaySubject && !signs.subject.startsWith("auto");
-  const isAway =
+  const awayLabel = !signs.subject.startsWith("auto") && (awaySubject || ownLabel.test(signs.subject));
+  // With no command in the text, the command is a JSON part, which no responder writes.
+  const byResponder = commands.length > 0 && (signs.responderMark || (signs.marked && signs.bulk));
+  const lead = plain(text).slice(0, LEAD_LENGTH);
+  return (
     signs.responderSubject ||
-    (byMachine && awayLabel) ||
-    ((byMachine || awayLabel) && wording.away.test(plain(text).slice(0, LEAD_LENGTH)));
-  return isAway && !readCommands(text).some((command) => command.task);
+    byResponder ||
+    (byMachine && (awayLabel || soundsAway(lead))) ||
+    (awaySubject && awayLabel && wording.away.test(lead))
+  );
+}
+
+/** `done: Cut` is written for us, while "All done. Note: …" only opens with the same word. */
+function hasCommandWithColon(text: string): boolean {
+  const heads = text.slice(0, 10 * LEAD_LENGTH).match(/^[^\n.,!:：]{2,40}[:：](?![\d/])/gm) ?? [];
+  return heads.some((head) => readCommands(`${head} …`).length > 0);
 }
 
 /** With no header to go by, an away message differs from a person who is away only in being mostly stock phrases. */

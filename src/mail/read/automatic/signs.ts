@@ -13,6 +13,8 @@ export type Signs = {
   noReturn: boolean;
   /** It has `Auto-Submitted`, or another header that marks automatic mail. */
   marked: boolean;
+  /** It has a mark that only vacation responders write, where `Auto-Submitted` is any program's. */
+  responderMark: boolean;
   /** `Precedence` is bulk or junk. Lists and newsletters say this too, so it only backs up other signs. */
   bulk: boolean;
   /** The subject begins as a client writes it when somebody presses Reply or Forward. */
@@ -72,6 +74,9 @@ export function readSigns(parts: Parts): Signs {
     role: roleAddress.test(parts.from || from.toLowerCase()),
     noReturn: emptyPath.test(header(parts, "return-path") ?? ""),
     marked: parts.headers.some(({ name, value }) => marks.get(name)?.test(value.trim())),
+    responderMark: parts.headers.some(
+      ({ name, value }) => name !== "auto-submitted" && marks.get(name)?.test(value.trim()),
+    ),
     bulk: /^(?:bulk|junk)/i.test(header(parts, "precedence") ?? ""),
     prefixed: prefix.test(parts.subject.trimStart()),
     threaded: Boolean(header(parts, "in-reply-to") || header(parts, "references")),

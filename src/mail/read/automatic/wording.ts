@@ -36,6 +36,14 @@ export const wording = {
   reacted: new RegExp(`^[^.!?]{0,100} ${source("reacted")}(?: ?[:.])?$`, "u"),
 } as const;
 
+const looselyAway =
+  /(?:^|[.!,;] |\b(?:am|are|be) )(?:back|returning|away|off|gone|out)(?: in the office| at my desk)? (?:on|in|until|till|from|next|after|for the|\d)|\b(?:no|not reading|not checking) e?mails? (?:until|till|before)|\b(?:on|for the) (?:holidays?|vacation|(?:annual |parental |sick )?leave)\b/;
+
+/** Whether a `plain` text speaks of an absence in any way. People write so too, so it counts only in marked mail. */
+export function soundsAway(text: string): boolean {
+  return wording.away.test(text) || looselyAway.test(text);
+}
+
 /** The opening of a text on one line, in lower case and spelled as the tables are. */
 export function plain(text: string): string {
   return text

@@ -2,7 +2,7 @@
 
 import type { AgentGist } from "../../../tasks/plain/gist.ts";
 import { TASK_ID } from "../../../tasks/task-id.ts";
-import { plain, wording } from "../automatic/wording.ts";
+import { plain, soundsAway, wording } from "../automatic/wording.ts";
 import { count, has, lengthAt, spelt, without } from "./phrases.ts";
 import { closingQuestions, ownWords, sentencesOf, stemsOf } from "./sentences.ts";
 import { meaningsOf, withoutNames } from "./whole-reply.ts";
@@ -107,7 +107,7 @@ function isCourtesy(words: string): boolean {
 
 /** Whether a mail that is marked as automatic still reads as an answer to its task, and not as an away reply. */
 export function showsWork(text: string, hasFiles: boolean): boolean {
-  if (wording.away.test(plain(text)) || wording.automatic.test(plain(text))) return false;
+  if (soundsAway(plain(text)) || wording.automatic.test(plain(text))) return false;
   const words = spelt(ownWords(text));
   return hasFiles || has(words, "delivers") || pastDeed.test(words) || closingQuestions(words).length > 0;
 }
