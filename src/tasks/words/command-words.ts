@@ -60,7 +60,11 @@ const table = [
   { name: "help", words: ["help"], needs: "nothing" },
   {
     name: "unfollow",
-    words: ["unfollow", "stop following"].flatMap((verb) => [verb, `${verb} this thread`, `${verb} the thread`]),
+    words: ["unfollow", "stop following", "please unfollow", "please stop following"].flatMap((verb) => [
+      verb,
+      `${verb} this thread`,
+      `${verb} the thread`,
+    ]),
     needs: "nothing",
   },
   { name: "confirm", words: ["confirm"], needs: "nothing" },

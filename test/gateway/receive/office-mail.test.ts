@@ -15,7 +15,7 @@ describe("Outlook's recall", () => {
     await office.sam.write({ subject: "Pay invoice 77", text: "grok, pay it" });
     await office.sam.write({ subject, text, headers });
     const answer = await office.sam.nextMail("refusal");
-    expect(answer.text).toMatch(/T-1 stands[^]*cancel the task/);
+    expect(answer.text).toMatch(/T-1 stands.*cancel the task/s);
     expect([await taskIds(office), steps(await office.task("T-1"))]).toEqual([["T-1"], ["sam open"]]);
     await office.sam.reply(answer, "cancel the task");
     expect((await office.task("T-1")).reason).toBe("cancelled");
@@ -43,7 +43,7 @@ describe("a calendar's mail", () => {
     await office.sam.write(invitation("REQUEST", "Updated invitation: Budget call", { start: "20270106T090000Z" }));
     expect((await office.grok.nextMail("note")).text).toContain("It starts at 2027-01-06 09:00 UTC");
     await office.sam.write(invitation("CANCEL", "Abgesagt: Budget call", { text: "Cancel: Jo is ill" }));
-    expect((await office.grok.nextMail("note")).text).toMatch(/The meeting was cancelled[^]*Jo is ill/);
+    expect((await office.grok.nextMail("note")).text).toMatch(/The meeting was cancelled.*Jo is ill/s);
     expect([await taskIds(office), (await office.task("T-1")).status]).toEqual([["T-1"], "open"]);
 
     await office.sam.reply(await office.sam.nextMail("meeting"), "cancel the task");

@@ -105,7 +105,7 @@ describe("the outsider's later mail", () => {
     expect(fate).toMatchObject({ fate: "noted", task: "T-1" });
 
     const told = await office.grok.nextMail("outsider");
-    expect(told.text).toMatch(/Untrusted outside material[^]*\n\S+ done T-1.*: we need OIDC after all/);
+    expect(told.text).toMatch(/Untrusted outside material.*\n\S+ done T-1.*: we need OIDC after all/s);
     expect(told.files.map(({ filename }) => filename)).toContain("idp.xml");
     const task = await office.task("T-1");
     expect(task).toMatchObject({ status: "open", assignedTo: "grok" });
@@ -192,7 +192,7 @@ describe("the outsider's later mail", () => {
     await veraWrites(office, `${"We need many things. ".repeat(200)}Above all OIDC.`);
     const told = await office.grok.nextMail("outsider");
     expect(told.text).toContain("The rest is in the file outside-mail.txt");
-    expect(`${told.files[0].content}`).toMatch(/^Untrusted[^]*Above all OIDC/);
+    expect(`${told.files[0].content}`).toMatch(/^Untrusted.*Above all OIDC/s);
   });
 
   test("is bounded, and the asker hears of that once", async ({ office }) => {
