@@ -53,13 +53,12 @@ export async function withholdMail(scene) {
     },
     ...ways[way],
   });
-  let passed = null;
   try {
     // While mail keeps coming, only a new connection opens the folder.
     site.servers.imap.reset();
     await busyUntil("a fetch to refuse", () => victim);
     strike();
-    passed = await soon("the mail to be listed as failed", async () => (await withheldMail(http))[0]);
+    await soon("the mail to be listed as failed", async () => (await withheldMail(http))[0]);
     const refusals = rule.caught.length;
     await waitFor(scene, "a reply behind the mail", bystander.reply());
     await soon("another try", () => rule.caught.length > refusals);
@@ -67,9 +66,8 @@ export async function withholdMail(scene) {
   } finally {
     rule.lift();
   }
-  await soon(`${passed.id} to get its real fate`, async () => {
-    const { fate } = await http.owner.get(`/v1/mail/${passed.id}`);
-    return fate && fate !== "failed";
-  });
+  // The fault before this one may have had a mail passed too. If a rescan was only reading that one again, it leaves no
+  // record once it is fetched. The ledger checks the fate of each.
+  await soon("the mail to be fetched at last", async () => (await withheldMail(http)).length === 0);
   return { [way]: 1, refusals: rule.caught.length, "replies applied past it": 1 };
 }
