@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { expect } from "vitest";
+import { composed } from "../support/mail.ts";
 import { DAY, HOUR, MB, test } from "../support/office.ts";
 import { returned, set } from "../support/plain.ts";
 import { steps } from "../support/staff.ts";
@@ -144,4 +145,26 @@ test("the board shows whose plain reply passed the turn, and which card waits", 
   expect(list).toMatch(/Has a question.*Which &lt;b&gt;take.*from grok.*Card waits/s);
   expect(page).toContain("passed the turn to sam");
   expect(page.split("Which &lt;b&gt;take")).toHaveLength(2);
+});
+
+test("a task's page shows an outsider's mail as such, and can stop following its thread", async ({ office }) => {
+  const thread = { subject: "Re: SSO", references: ["<asked@customer.test>"] };
+  await office.sam.write({ ...thread, to: ["vera@customer.test", office.servers.address], text: "grok, see below" });
+  await office.deliver(
+    await composed({ ...thread, from: "vera@customer.test", text: "<b>OIDC</b> https://evil.test" }),
+  );
+  const sam = await signedIn(office, office.sam);
+  const { text } = await sam.get("/tasks/T-1");
+  expect(text).toMatch(/vera@customer.test<\/strong> <span class="badge warn">Outsider.*Untrusted.*&lt;b&gt;OIDC/s);
+  expect(text).not.toContain('href="https://evil.test');
+  await sam.press("/tasks/T-1", "Stop following");
+  expect((await office.task("T-1")).unfollowed).toBe(true);
+  expect((await sam.get("/tasks/T-1")).text).toContain("no longer followed");
+});
+
+test("an owner can add a guest", async ({ office }) => {
+  const owner = await signedIn(office, office.owner);
+  await owner.press("/members/new", "Add member", { name: "acme", role: "guest", emails: "bot@acme.test" });
+  const { members } = await office.owner.must("GET", "/v1/members");
+  expect(members.find(({ name }) => name === "acme")).toMatchObject({ role: "guest", emails: ["bot@acme.test"] });
 });

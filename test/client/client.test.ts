@@ -86,6 +86,7 @@ test("its other methods reach their routes", async ({ office }) => {
   expect(await intray.recall("film")).toMatchObject([{ text: "No sound" }]);
   expect((await intray.listTasks({ q: "short" })).tasks).toHaveLength(1);
   expect(await intray.listMembers()).toHaveLength(5);
+  await expect(intray.unfollow(id)).rejects.toThrow("follows no thread");
   await expect(intray.getSource(id)).rejects.toThrow("not made from a mail");
   await expect(intray.decideApproval(id, { decision: "approve" })).rejects.toThrow("Only a person");
 });

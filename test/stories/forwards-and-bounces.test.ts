@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createTransport } from "nodemailer";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { forwarded, opened } from "../support/mail.ts";
+import { composed, forwarded, opened } from "../support/mail.ts";
 import { inProcess } from "../support/mail-servers.ts";
 import { install, openLiveOffice, storyKinds } from "../support/program.ts";
 import { steps } from "../support/staff.ts";
@@ -41,6 +41,26 @@ describe.each(storyKinds)("the built program on $name", (kind) => {
     expect(card.files).toMatchObject([{ filename: "Rechnung März.pdf", content: invoice }]);
     expect(await office.queued(grok, task)).toEqual(["card"]);
     expect((await sam.nextMail("receipt", task)).text).toContain(`Your mail made ${task.id}, and grok has it`);
+  });
+
+  test("a customer's answer on the thread reaches grok fenced, moves nothing and draws no mail", async () => {
+    const { sam, grok } = office;
+    const [vera, cc] = ["vera@customer.test", office.servers.address.replace("@", "+grok@")];
+    const thread = { cc, subject: "Re: Single sign-on", references: ["<asked@customer.test>"] };
+    const text = `Hi Vera, we will send a plan.\n\nOn Mon, Nov 2, 2026 at 9:00 AM Vera <${vera}> wrote:\n> Do you support SAML?`;
+    const task = await office.task((await sam.write({ ...thread, to: vera, text })).task);
+    expect((await grok.nextCard(task)).text).toMatch(/^\| Do you support SAML\?$/m);
+
+    const words = `done ${task.id}: we need OIDC after all`;
+    const answer = await composed({ ...thread, from: vera, to: sam.address, text: words });
+    expect(await office.deliver(answer, { from: vera })).toMatchObject({ fate: "noted", task: task.id });
+    const told = await grok.nextMail("outsider", task);
+    expect(told.text.split("\n")).toContain(`| ${words}`);
+    expect(await office.task(task)).toMatchObject({ status: "open", assignedTo: "grok" });
+
+    await grok.reply(told, "done: Dear Vera, we support OIDC.");
+    expect((await sam.nextMail("done", task)).text).toContain(`This has not been sent to ${vera}`);
+    expect(await office.servers.mailFor(vera)).toEqual([]);
   });
 
   test("a card that the server refuses blocks the task with the server's words", async () => {

@@ -117,3 +117,11 @@ test.for([null, true])(
     expect(steps(await office.task("T-1"))).toEqual(["sam open", "grok automatic"]);
   },
 );
+
+test("a file that follows `done` in a mail of its own reaches the mail agent that asked", async ({ office }) => {
+  await office.cipher.add("Count the mugs", { assignTo: "grok" });
+  const card = await office.grok.nextCard();
+  await office.grok.reply(card, "done: Counted");
+  await office.grok.reply(card, "", { client: "bare", attachments: [{ filename: "count.csv", content: "shelf,41" }] });
+  expect((await office.cipher.nextMail("note")).files).toMatchObject([{ filename: "count.csv" }]);
+});
