@@ -164,7 +164,7 @@ test("a task's page shows an outsider's mail as such, and can stop following its
 
 test("an owner can add a guest", async ({ office }) => {
   const owner = await signedIn(office, office.owner);
-  await owner.press("/members/new", "Add member", { name: "acme", role: "guest", emails: "bot@acme.test" });
+  await owner.press("/members", "Add member", { name: "acme", role: "guest", emails: "bot@acme.test" });
   const { members } = await office.owner.must("GET", "/v1/members");
   expect(members.find(({ name }) => name === "acme")).toMatchObject({ role: "guest", emails: ["bot@acme.test"] });
 });
