@@ -1,27 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../../src/limits.ts";
 import { readMail } from "../../src/mail/read/read-mail.ts";
-import type { Reading } from "../../src/mail/read/reading.ts";
 import { sourceText } from "../../src/mail/read/source-text.ts";
 import { readSubject } from "../../src/mail/read/subject.ts";
+import { attached, file, HEAD, html, image, multipart, plain, read } from "./mails.ts";
 
 const KEY = "kabcdefghij234567wxyz";
-const HEAD = "From: Grok <Grok@Example.com>\nTo: intray@example.com\nSubject: Re: [T-42] Cut the film\n";
-
-const plain = (text: string): string => `Content-Type: text/plain\n\n${text}\n`;
-const html = (text: string): string => `Content-Type: text/html\n\n${text}\n`;
-const attached = (mail: string): string => `Content-Type: message/rfc822\n\n${mail}\n`;
-const file = (headers: string, bytes: string | Buffer): string =>
-  `${headers}\nContent-Transfer-Encoding: base64\n\n${Buffer.from(bytes).toString("base64")}\n`;
-const multipart = (kind: string, parts: string[], boundary = kind): string =>
-  `Content-Type: multipart/${kind}; boundary=${boundary}\n\n${parts.map((part) => `--${boundary}\n${part}`).join("")}--${boundary}--\n`;
 const withParts = (...parts: string[]): string => HEAD + multipart("mixed", [plain("See this."), ...parts]);
-
-async function read(mail: string): Promise<Reading> {
-  const reading = await readMail(Buffer.from(mail));
-  if ("overLimit" in reading) throw new Error(reading.overLimit);
-  return reading;
-}
 
 const fileNames = async (mail: string): Promise<string[]> => (await read(mail)).files.map(({ name }) => name);
 
@@ -141,18 +126,6 @@ describe("an answer", () => {
 });
 
 describe("files", () => {
-  const png = (width: number, height: number): Buffer => {
-    const bytes = Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0\0\0\0\0", "latin1");
-    bytes.writeUInt32BE(width, 16);
-    bytes.writeUInt32BE(height, 20);
-    return bytes;
-  };
-  const image = (name: string, width: number, height: number, disposition = "inline"): string =>
-    file(
-      `Content-Type: image/png\nContent-ID: <${name}>\nContent-Disposition: ${disposition}; filename=${name}`,
-      png(width, height),
-    );
-
   test("names are decoded, have no path and are never empty", async () => {
     const mail = withParts(
       file(
@@ -279,5 +252,8 @@ test("messages that are attached inside each other cannot multiply a mail's size
 test("a pasted picture does not push the words below it out of what is read", async () => {
   const html = `<p>Above</p><img src="data:image/png;base64,${"A".repeat(3_000_000)}"><p>Below</p>`;
   const reading = await readMail(Buffer.from(`From: a@example.com\r\nContent-Type: text/html\r\n\r\n${html}`));
-  expect([reading.text.split(/\s+/), reading.files]).toEqual([["Above", "Below"], []]);
+  expect([reading.text.split(/\s+/), reading.files.map(({ bytes }) => bytes.length)]).toEqual([
+    ["Above", "Below"],
+    [2_250_000],
+  ]);
 });

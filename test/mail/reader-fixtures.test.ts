@@ -10,7 +10,7 @@ describe.each(["replies", "forwards"])("%s", (set) => {
   test.each(names)("%s", async (name) => {
     const mail = readFileSync(new URL(`${name}.eml`, folder), "latin1");
     const expected = JSON.parse(readFileSync(new URL(`${name}.json`, folder), "utf8"));
-    for (const lineEnd of ["\n", "\r\n"]) {
+    for (const lineEnd of ["\n", "\r\n", "\r"]) {
       const reading = await readMail(Buffer.from(mail.replace(/\r?\n/g, lineEnd), "latin1"));
       if ("overLimit" in reading) throw new Error(reading.overLimit);
       const { kind, title, text, forwarded, commands, files } = reading;

@@ -2,6 +2,7 @@
 
 import { limits } from "../../../limits.ts";
 import { htmlToText } from "../html/html-to-text.ts";
+import { withoutEscapes } from "./escapes.ts";
 import type { MimeNode } from "./parser.ts";
 import type { Mime } from "./split-mime.ts";
 
@@ -52,5 +53,7 @@ function stretches(node: MimeNode): Body {
 }
 
 function clean(text: string): string {
-  return text.replaceAll("\0", "").replace(/\r\n?|[\u2028\u2029]/g, "\n");
+  return withoutEscapes(text)
+    .replaceAll("\0", "")
+    .replace(/\r\n?|[\u2028\u2029]/g, "\n");
 }

@@ -4,6 +4,7 @@ import type { Transform } from "node:stream";
 import { limits } from "../../../limits.ts";
 import type { Attachment } from "../reading.ts";
 import { WHOLE_NOTE } from "../reading.ts";
+import { withoutDataUrls } from "./data-urls.ts";
 import { fileName } from "./file-name.ts";
 import type { MimeNode, Parser } from "./parser.ts";
 import { guessCharset, isUnlabelled } from "./unlabelled-text.ts";
@@ -21,16 +22,21 @@ export type MimeFile = Attachment & {
 
 const BYTES = "application/octet-stream";
 
-/** `room` is how many bytes may be read. If the part has more, `whole` is all of it as a file. */
+/**
+ * `room` is how many bytes may be read. If the part has more, `whole` is all of it as a file. `keep` gets the files that
+ * are written into the text.
+ */
 export async function textOf(
   part: Part,
   parser: Parser,
   room: number,
+  keep: (file: Attachment) => void,
 ): Promise<{ text: string; used: number; whole?: MimeFile }> {
   const { flowed, delSp, charset } = part.node.node;
   const isHtml = part.node.contentType === "text/html";
   const all = await bytesOf(part);
-  const worded = isHtml && all.length > room ? withoutPastedImages(all) : all;
+  const lean = withoutDataUrls(all, isHtml ? "html" : "plain", keep);
+  const worded = isHtml && lean.length > room ? withoutStyleData(lean) : lean;
   let bytes = worded.subarray(0, room);
   const used = bytes.length;
   if (flowed) bytes = Buffer.from(parser.unflowed(bytes.toString("latin1"), delSp), "latin1");
@@ -46,8 +52,8 @@ export async function textOf(
   };
 }
 
-/** A pasted picture is a `data:` URL of megabytes, which must not push the words below it out of what is read. */
-function withoutPastedImages(html: Buffer): Buffer {
+/** A style's font or background may be a `data:` URL of megabytes, which must not push the words out of what is read. */
+function withoutStyleData(html: Buffer): Buffer {
   const kept: Buffer[] = [];
   let from = 0;
   for (

@@ -5,6 +5,7 @@ const extensions: Record<string, string> = {
   "text/plain": "txt",
   "text/calendar": "ics",
   "text/markdown": "md",
+  "image/svg+xml": "svg",
   "application/ms-tnef": "dat",
 };
 

@@ -2,11 +2,16 @@
 
 import type { AddressObject, EmailAddress } from "mailparser";
 import { limits, units } from "../../../limits.ts";
+import { withLineFeeds } from "../../../rfc/line-ends.ts";
 import type { Header, OverLimit } from "../reading.ts";
+import { withoutBanners } from "../text/banners.ts";
+import { toLines } from "../text/lines.ts";
 import { withoutArmour } from "./armour.ts";
-import { type Body, findBody } from "./body.ts";
+import { type Body, bodyText, findBody } from "./body.ts";
 import type { MimeFile } from "./decode-part.ts";
-import { type Budget, LimitPassed, splitMime } from "./split-mime.ts";
+import { withoutEscapes } from "./escapes.ts";
+import { isSmime, signedPart } from "./signed-data.ts";
+import { type Budget, LimitPassed, type Mime, splitMime } from "./split-mime.ts";
 
 /** A mail with its encodings undone and its attached messages opened. */
 export type Mail = {
@@ -43,22 +48,15 @@ export function headerOf(mail: Pick<Mail, "headers">, name: string): string {
   return mail.headers.find((header) => header.name === name)?.value ?? "";
 }
 
-async function open(raw: Uint8Array, budget: Budget, depth: number): Promise<Mail> {
-  const mime = await splitMime(withoutByteOrderMark(raw), budget, depth);
+async function open(given: Uint8Array, budget: Budget, depth: number): Promise<Mail> {
+  const raw = withLineFeeds(withoutByteOrderMark(given));
+  const mime = await splitMime(raw, budget, depth);
   const headers = mime.headerLines.filter(({ key }) => key).map(unfold);
   const attached: Mail[] = [];
-  for (const file of mime.files.filter(isAttachedMessage)) {
-    budget.attached += file.bytes.length;
-    if (budget.attached > limits.attachedBytes) {
-      throw new LimitPassed(
-        `Attached messages may come to ${limits.attachedBytes / units.MB} MB, counted at each depth.`,
-      );
-    }
-    attached.push(await open(file.bytes, budget, file.depth + 1));
-  }
+  for (const file of mime.files.filter(isAttachedMessage)) attached.push(await openInner(file.bytes, file, budget));
   const { body, files } = withoutArmour(findBody(mime, raw));
   const date = new Date(headerOf({ headers }, "date").slice(0, 100));
-  return {
+  const mail = {
     headers,
     from: mailboxes(mime.from ? [mime.from] : []),
     to: mailboxes(mime.to).map(({ address }) => address),
@@ -68,6 +66,41 @@ async function open(raw: Uint8Array, budget: Budget, depth: number): Promise<Mai
     body,
     files: [...mime.files, ...files],
     attached,
+  };
+  const sealed = mime.files.find(isSmime);
+  if (!sealed) return mail;
+  // A list may put its footer below the signed part, and a filter its banner above. Below the sender's words, though,
+  // it is somebody else's mail, which must not speak for the sender.
+  if (opensWith(mime, sealed)) return withSignedPart(mail, sealed, budget, body);
+  return withoutBanners(toLines(bodyText(body))).length === 0 ? withSignedPart(mail, sealed, budget, []) : mail;
+}
+
+function openInner(bytes: Uint8Array, { depth }: MimeFile, budget: Budget): Promise<Mail> {
+  budget.attached += bytes.length;
+  if (budget.attached > limits.attachedBytes) {
+    throw new LimitPassed(
+      `Attached messages may come to ${limits.attachedBytes / units.MB} MB, counted at each depth.`,
+    );
+  }
+  return open(bytes, budget, depth + 1);
+}
+
+function opensWith({ root, files }: Mime, file: MimeFile): boolean {
+  let first = root;
+  while (first?.children[0]) first = first.children[0];
+  return Boolean(first?.isAttachment) && files[0] === file;
+}
+
+/** The outer headers stay, since only they were checked on the way. */
+async function withSignedPart(mail: Mail, sealed: MimeFile, budget: Budget, footer: Body): Promise<Mail> {
+  const part = await signedPart(sealed);
+  if (!part) return mail;
+  const { body, files, attached } = await openInner(part, sealed, budget);
+  return {
+    ...mail,
+    body: [...body, ...footer],
+    files: [...files, ...mail.files.filter((file) => file !== sealed)],
+    attached: [...attached, ...mail.attached],
   };
 }
 
@@ -92,7 +125,7 @@ function mailboxes(headers: AddressObject[]): NamedAddress[] {
 }
 
 function oneLine(text: string): string {
-  return text
+  return withoutEscapes(text)
     .replaceAll("\0", "")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();

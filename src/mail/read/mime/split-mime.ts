@@ -2,6 +2,7 @@
 
 import type { AddressObject } from "mailparser";
 import { limits, units } from "../../../limits.ts";
+import type { Attachment } from "../reading.ts";
 import { fileOf, type MimeFile, type Part, textOf } from "./decode-part.ts";
 import { type HeaderLine, type MimeNode, Parser, type SplitNode } from "./parser.ts";
 
@@ -51,12 +52,20 @@ export async function splitMime(raw: Uint8Array, budget: Budget, depth: number):
     })
     .catch(giveUp);
 
+  const pasted = new Set<string>();
+  const keepPasted = (file: Attachment): void => {
+    if (++budget.parts > limits.mailParts) throw new LimitPassed(tooManyParts);
+    const placing = { contentId: file.name, inline: true, named: true, machineReadable: false, depth };
+    if (!pasted.has(file.name)) files.push(withinLimit({ ...file, ...placing }));
+    pasted.add(file.name);
+  };
+
   try {
     for (const part of parts) {
       if (part.node.isAttachment) files.push(withinLimit(await fileOf(part, parser)));
       else {
         const form = part.node.contentType === "text/html" ? "html" : "plain";
-        const { text, used, whole } = await textOf(part, parser, limits.bodyBytes - budget[form]);
+        const { text, used, whole } = await textOf(part, parser, limits.bodyBytes - budget[form], keepPasted);
         budget[form] += used;
         part.node.textContent = text;
         if (whole) files.push(whole);
