@@ -16,24 +16,29 @@ const sealedName = /^(?:winmail\.dat|encrypted\.asc)$|\.(?:p7m|rpmsg|msg|pgp|gpg
 
 const answerFields = new Set(["task", "status", "reason", "note", "assignTo", "report"]);
 
-/** Sorts a mail's parts into the files that travel with a task and the JSON answers. */
+/**
+ * Sorts a mail's parts into the files that travel with a task, the JSON answers, and the names of the pictures that are
+ * left out. `handsOn` says that the mail forwards or quotes another for the task's sake, so that one's files count too.
+ */
 export function sortFiles(
   mail: Mail,
-  how: { isForward: boolean; mayCommand: boolean },
-): { files: Attachment[]; json: unknown[] } {
+  how: { handsOn: boolean; mayCommand: boolean },
+): { files: Attachment[]; json: unknown[]; leftOut: string[] } {
   const files: Attachment[] = [];
   const json: unknown[] = [];
-  for (const file of filesOf(mail, how.isForward)) {
+  const leftOut = new Set<string>();
+  for (const file of filesOf(mail, how.handsOn, leftOut)) {
     const answer = how.mayCommand ? answerIn(file) : null;
     if (answer) json.push(answer);
     else
       files.push({ name: file.name, type: file.type, bytes: file.bytes, ...(file.unreadable && { unreadable: true }) });
   }
-  return { files, json };
+  return { files, json, leftOut: [...leftOut] };
 }
 
-function filesOf(mail: Mail, isForward: boolean): MimeFile[] {
-  const decorations = decorationsOf(mail, isForward);
+function filesOf(mail: Mail, handsOn: boolean, leftOut: Set<string>): MimeFile[] {
+  const decorations = decorationsOf(mail, handsOn);
+  for (const { name } of decorations) leftOut.add(name);
   const isEncrypted = mail.files.some(({ type }) => type === "application/pgp-encrypted");
   const own = mail.files
     .filter((file) => !isAttachedMessage(file) && !isPlumbing(file) && !decorations.has(file))
@@ -41,7 +46,7 @@ function filesOf(mail: Mail, isForward: boolean): MimeFile[] {
       (file): MimeFile =>
         isEncrypted || sealedType.test(file.type) || sealedName.test(file.name) ? { ...file, unreadable: true } : file,
     );
-  return isForward ? [...own, ...mail.attached.flatMap((one) => filesOf(one, true))] : own;
+  return handsOn ? [...own, ...mail.attached.flatMap((one) => filesOf(one, true, leftOut))] : own;
 }
 
 function isPlumbing(file: MimeFile): boolean {

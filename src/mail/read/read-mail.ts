@@ -22,8 +22,11 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
   if ("overLimit" in mail) return mail;
 
   const body = bodyText(mail.body);
-  const { title, text, forwarded, mayCommand } = whatItSays(mail, body);
-  const { files, json } = sortFiles(mail, { isForward: forwarded !== null, mayCommand });
+  const { title, text, forwarded, alsoForwarded, mayCommand } = whatItSays(mail, body);
+  const thread = [...messageIds(mail, "in-reply-to"), ...messageIds(mail, "references").reverse()];
+  const isReply = thread.length > 0 || title !== mail.subject;
+  const quoted = !forwarded && isReply && !namesTask(title) ? earlierMails(body, title) : [];
+  const { files, json, leftOut } = sortFiles(mail, { handsOn: forwarded !== null || quoted.length > 0, mayCommand });
   const commands = mayCommand ? readCommands(text) : [];
   const sender = mail.from[0]?.address ?? "";
   const { kind, delivery, returnedIds } = classify(
@@ -32,9 +35,7 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
   );
   const isMessage = kind === "message";
   const hasOneSender = mail.from.length === 1 && mail.headers.filter(({ name }) => name === "from").length === 1;
-  const thread = [...messageIds(mail, "in-reply-to"), ...messageIds(mail, "references").reverse()];
 
-  const isReply = thread.length > 0 || title !== mail.subject;
   return {
     kind,
     from: hasOneSender ? sender : null,
@@ -58,13 +59,13 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
     json: isMessage ? json : [],
     // A bounce holds the returned mail just as a forward would, so only a message can be a forward.
     forwarded: isMessage ? forwarded : null,
-    alsoForwarded: [],
-    quoted: isMessage && !forwarded && isReply && !namesTask(title) ? earlierMails(body, title) : [],
+    alsoForwarded: isMessage ? alsoForwarded : [],
+    quoted: isMessage ? quoted : [],
     meeting: meetingIn(mail),
     recalls: forwarded ? null : recalledSubject(mail, text),
     listAuthors: listAuthors(mail),
     files,
-    leftOut: [],
+    leftOut,
     delivery,
   };
 }

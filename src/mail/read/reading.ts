@@ -96,7 +96,7 @@ export type Reading = {
   listAuthors: string[];
   /** Without signature images, cryptographic signatures and our own JSON-LD part. With a forwarded mail's files. */
   files: Attachment[];
-  /** The names of the pictures that were left out of `files` as part of a signature. */
+  /** The names of the pictures that were left out of `files` as part of a signature or of quoted history. */
   leftOut: string[];
   delivery: DeliveryNotice | null;
 };

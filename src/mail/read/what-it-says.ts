@@ -14,6 +14,7 @@ export type Said = {
   title: string;
   text: string;
   forwarded: Forwarded | null;
+  alsoForwarded: Forwarded[];
   /** False in a forward, even one whose forwarded part could not be told from the rest. */
   mayCommand: boolean;
 };
@@ -29,7 +30,7 @@ export function whatItSays(mail: Mail, body: string): Said {
   const hasParent = Boolean(headerOf(mail, "in-reply-to") || headerOf(mail, "references"));
   const isFresh = subject.says === "nothing" && !hasParent && !namesTask(title);
   const inline = findForward(lines, subject, isFresh);
-  const forwarded = inline?.forwarded ?? attachedForward(mail, subject);
+  const [forwarded = null, ...alsoForwarded] = [...(inline ? [inline.forwarded] : []), ...attachedMails(mail, subject)];
 
   let own = withoutHistory(inline?.around ?? lines, title, isFresh ? "all" : "introduced");
   // The plain part does not show where the quote ends, but the HTML does, and an answer may stand below it.
@@ -42,24 +43,27 @@ export function whatItSays(mail: Mail, body: string): Said {
     title: title || readSubject(forwarded?.subject ?? "").title,
     text: newText(own.runs, sender),
     forwarded,
+    alsoForwarded,
     mayCommand,
   };
 }
 
-function attachedForward(mail: Mail, subject: Subject): Forwarded | null {
+/** The newest comes first, and the others keep their order. Each is followed by those that are attached to it. */
+function attachedMails(mail: Mail, subject: Subject): Forwarded[] {
   // Outlook can be set to attach the mail that it answers, and such a reply is not a forward.
   const answered = subject.says === "forward" ? "" : headerOf(mail, "in-reply-to");
   const isAnswered = (one: Mail): boolean =>
     answered !== "" && headerOf(one, "message-id") === answered && namesTask(one.subject);
-  const newest = mail.attached
-    .filter((one) => !isAnswered(one))
-    .reduce<Mail | null>((best, one) => (!best || Number(one.date) > Number(best.date) ? one : best), null);
-  if (!newest) return null;
-  const text = newestMessage(bodyText(newest.body), readSubject(newest.subject).title);
-  return {
-    from: newest.from[0]?.address ?? "",
-    subject: newest.subject,
-    date: headerOf(newest, "date"),
-    text: text || (attachedForward(newest, subject)?.text ?? ""),
-  };
+  const mails = mail.attached.filter((one) => !isAnswered(one));
+  const newest = mails.reduce<Mail | null>(
+    (best, one) => (!best || Number(one.date) > Number(best.date) ? one : best),
+    null,
+  );
+  if (!newest) return [];
+  return [newest, ...mails.filter((one) => one !== newest)].flatMap((one) => {
+    const inner = attachedMails(one, subject);
+    // A mail with no words of its own only wraps another, and takes that one's.
+    const text = newestMessage(bodyText(one.body), readSubject(one.subject).title) || (inner.shift()?.text ?? "");
+    return [{ from: one.from[0]?.address ?? "", subject: one.subject, date: headerOf(one, "date"), text }, ...inner];
+  });
 }

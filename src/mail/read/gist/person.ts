@@ -2,6 +2,7 @@
 
 import type { ClearGist, PersonGist } from "../../../tasks/plain/gist.ts";
 import type { Reading } from "../reading.ts";
+import { withoutFileLinks } from "./file-links.ts";
 import { type Field, find, has, lengthAt, spelt, without } from "./phrases.ts";
 import { isQuestion, ownWords, sentencesOf } from "./sentences.ts";
 import { type Meaning, meaningsOf, withoutNames } from "./whole-reply.ts";
@@ -26,7 +27,7 @@ export function readPersonGist(
   hasFiles: boolean,
   setting: Setting,
 ): PersonGist {
-  const words = withoutEcho(withoutNames(ownWords(text)), setting.shown);
+  const words = withoutEcho(withoutNames(ownWords(withoutFileLinks(text))), setting.shown);
   const clauses = words.split(/[,.;:!?\n—–。、，！？]+| - /).flatMap((clause) => clause.trim() || []);
   const names = setting.names.flatMap((name) => spelt(name).match(/[\p{L}\p{N}_]+/gu) ?? []);
   const clear = wholeReply(words, names) ?? cancel(words, clauses, names, setting) ?? refusal(words, clauses, names);

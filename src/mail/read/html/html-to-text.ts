@@ -1,5 +1,6 @@
 // Converts an HTML body to the text that a person would see.
 
+import { typed } from "../links/addresses.ts";
 import { Page, type Setting } from "./page.ts";
 import { addRules, isVisible, type Look, lookOf, pageLook, type StyleSheet } from "./visibility.ts";
 import { type Attributes, blocks, walkHtml } from "./walk-html.ts";
@@ -10,10 +11,21 @@ export type Picture = {
   width: number | null;
   height: number | null;
   quoted: boolean;
-  /** Hidden, or inside a link or a signature's markup. */
-  decorative: boolean;
+  hidden: boolean;
+  inLink: boolean;
+  /** Inside the markup that a client puts around a signature. */
+  inSignature: boolean;
   /** How many lines of the text stand above it. */
   line: number;
+};
+
+/** A link, or a picture on the web, whose address the text gives after its label. */
+export type Link = Pick<Picture, "quoted" | "inSignature" | "line"> & {
+  target: string;
+  label: string;
+  isPicture: boolean;
+  /** The last words before the label. */
+  before: string;
 };
 
 /** `count` is the number of the latest item, or null in an unordered list. `width` is that of the item's mark. */
@@ -33,17 +45,26 @@ const historyMarkup =
 const signatureMarkup =
   /gmail_signature|moz-signature|protonmail_signature_block|front-signature|(?:^| )(?:x_)?signature(?: |$)/i;
 const outlookHeaderMarkup = /divRplyFwdMsg/;
+/** A `mailto:` link with a subject or a body is a button, such as a card's, and no address to keep. */
+const linkTarget = /^(?:[a-z][a-z\d]{1,10}:\/\/|www\.|mailto:[^?]*$)/i;
 const codeTags = new Set(["pre", "code", "samp"]);
 const struckTags = new Set(["s", "strike", "del"]);
 const paragraphs = new Set(["p", "h1", "h2", "h3", "h4", "h5", "h6"]);
 
+const styledSides = { width: /(?<![\w-])width: ?([\d.]{1,8})px/, height: /(?<![\w-])height: ?([\d.]{1,8})px/ };
+const WIDEST_LOGO = 250;
+
 /** Indents stop here, or a list nested n deep would grow with the square of n. */
 const WIDEST_INDENT = 18;
 
+/** Enough of the words before a link to find its place in the plain part. */
+const BEFORE_LENGTH = 60;
+
 /** The text that a person would see, with quotes marked by `>`, code fenced and a signature under `--`. */
-export function htmlToText(html: string): { text: string; pictures: Picture[] } {
+export function htmlToText(html: string): { text: string; pictures: Picture[]; links: Link[] } {
   const page = new Page();
   const pictures: Picture[] = [];
+  const links: Link[] = [];
   const sheet = styleSheet(html);
   const body: Element = {
     depth: 0,
@@ -59,6 +80,9 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
   let quotes = 0;
   let inHistory = false;
   let written = "";
+  let recent = "";
+  /** What the last picture in the open link is called, or null if it has none. */
+  let linked: string | null = null;
   let superscript = false;
 
   const writeLine = (text: string, element: Element): void => {
@@ -70,23 +94,53 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
   /** Gmail puts inline answers inside its quote wrapper, so only a wrapper with no blockquote in it is all history. */
   const watchHistory = (element: Element): void => {
     page.endLine();
-    const [start, quotesBefore, picturesBefore] = [page.length, quotes, pictures.length];
+    const [start, quotesBefore, picturesBefore, linksBefore] = [page.length, quotes, pictures.length, links.length];
     inHistory = true;
     element.onClose = () => {
       inHistory = false;
       if (quotes > quotesBefore) return;
       page.quoteFrom(start);
-      for (const picture of pictures.slice(picturesBefore)) picture.quoted = true;
+      for (const inside of [...pictures.slice(picturesBefore), ...links.slice(linksBefore)]) inside.quoted = true;
     };
+  };
+
+  /** A picture gets the stand-in that Gmail's plain part would have, on a line of its own. */
+  const writeLink = (element: Element, link: Pick<Link, "target" | "label" | "isPicture" | "before">): void => {
+    if (link.isPicture) writeLine(`${link.label} <${link.target}>`, element);
+    else page.write(` <${link.target}>`, element);
+    links.push({ quoted: element.depth > 0, inSignature: element.inSignature, line: page.length, ...link });
   };
 
   /** "The report is <a>here</a>" is useless without the link's target, so the target is written after the label. */
   const watchLink = (element: Element, target: string): void => {
-    written = "";
+    const before = recent;
+    element.inLink = true;
+    [written, linked] = ["", null];
     element.onClose = () => {
-      const label = written.trim();
-      if (label && !/^\S+[./]\S+$/.test(label.slice(0, 100))) page.write(` <${target}>`, element);
+      const label = written.replace(/\s+/g, " ").trim();
+      if (label && typed(label) !== typed(target)) writeLink(element, { target, label, before, isPicture: false });
+      else if (!label && linked !== null) writeLink(element, { target, label: linked, before, isPicture: true });
     };
+  };
+
+  const showImage = (attributes: Attributes, element: Element): void => {
+    const source = attributes.get("src")?.trim() ?? "";
+    const [width, height] = [pixels(attributes, "width"), pixels(attributes, "height")];
+    const { inLink, inSignature, depth, look } = element;
+    if (/^cid:/i.test(source)) {
+      const contentId = source.slice(4).replaceAll("%40", "@");
+      const hidden = look.removed;
+      pictures.push({ contentId, width, height, quoted: depth > 0, hidden, inLink, inSignature, line: page.length });
+    }
+    if (look.removed || inSignature) return;
+    const name = (attributes.get("alt") ?? "")
+      .slice(0, 100)
+      .replace(/[\s[\]]+/g, " ")
+      .trim();
+    const label = `[image: ${name}]`;
+    if (inLink) linked = label;
+    else if (isWebPicture(source, name, Math.max(width ?? 0, height ?? 0)))
+      writeLink(element, { target: source, label, before: recent, isPicture: true });
   };
 
   const open = (name: string, attributes: Attributes): void => {
@@ -96,7 +150,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
     const { depth, code, keepsLines, struck, inSignature, inLink, list } = parent;
     const element: Element = { depth, code, keepsLines, struck, inSignature, inLink, list, look, onClose: undefined };
     stack.push(element);
-    if (name === "img") pictures.push(...pictureOf(attributes, element, page.length));
+    if (name === "img") showImage(attributes, element);
     if (look.removed) return;
 
     const markup = attributes.size > 0 ? `${attributes.get("class") ?? ""} ${attributes.get("id") ?? ""}` : "";
@@ -116,9 +170,15 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
     else if (name === "sup") superscript = true;
     else if (name === "ul" || name === "ol") element.list = listOf(name, attributes, parent.list);
     else if (name === "li") page.bullet(nextMark(parent.list));
-    else if (name === "a" && /^https?:/i.test(attributes.get("href") ?? "") && !parent.inLink) {
-      element.inLink = true;
-      watchLink(element, attributes.get("href") ?? "");
+    else if (name === "a" && !parent.inLink && linkTarget.test(attributes.get("href")?.trim() ?? "")) {
+      watchLink(
+        element,
+        attributes
+          .get("href")
+          ?.trim()
+          .replace(/[\n\t]/g, "")
+          .replaceAll(" ", "%20") ?? "",
+      );
     } else if (name === "blockquote" && !isIndent(attributes)) {
       element.depth++;
       quotes++;
@@ -147,9 +207,10 @@ export function htmlToText(html: string): { text: string; pictures: Picture[] } 
       page.write(superscript && /^-?\d/.test(text) ? `^${text}` : text, element);
       superscript = false;
       if (element.inLink) written += text;
+      if (text.trim()) recent = (recent + text).slice(-BEFORE_LENGTH);
     },
   });
-  return { text: page.toString().replaceAll("\0", ""), pictures };
+  return { text: page.toString().replaceAll("\0", ""), pictures, links };
 }
 
 function listOf(name: string, attributes: Attributes, outer: List | null): List {
@@ -191,18 +252,13 @@ function isIndent(attributes: Attributes): boolean {
   );
 }
 
-function pictureOf(attributes: Attributes, element: Element, line: number): Picture[] {
-  const source = attributes.get("src") ?? "";
-  if (!/^cid:/i.test(source)) return [];
-  const pixels = (side: string): number | null => Number((attributes.get(side) ?? "").replace("px", "")) || null;
-  return [
-    {
-      contentId: source.slice(4).replaceAll("%40", "@"),
-      width: pixels("width"),
-      height: pixels("height"),
-      quoted: element.depth > 0,
-      decorative: element.inSignature || element.inLink || element.look.removed,
-      line,
-    },
-  ];
+function pixels(attributes: Attributes, side: keyof typeof styledSides): number | null {
+  const styled = styledSides[side].exec(attributes.get("style") ?? "")?.[1];
+  return Number(styled ?? attributes.get(side)?.replace("px", "")) || null;
+}
+
+/** Leaves out trackers, emoji and logos. `longest` is the longer side that the HTML gives, or 0. */
+function isWebPicture(source: string, name: string, longest: number): boolean {
+  if (!/^https?:\/\/\S+$/i.test(source)) return false;
+  return longest > 0 ? longest > WIDEST_LOGO : /\p{L}/u.test(name) || /\.(?:png|jpe?g|svg|webp)$/i.test(source);
 }

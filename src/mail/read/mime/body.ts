@@ -2,6 +2,7 @@
 
 import { limits } from "../../../limits.ts";
 import { htmlToText } from "../html/html-to-text.ts";
+import { withHtmlLinks } from "../links/html-links.ts";
 import { withoutEscapes } from "./escapes.ts";
 import type { MimeNode } from "./parser.ts";
 import type { Mime } from "./split-mime.ts";
@@ -24,7 +25,10 @@ export function findBody(mime: Mime, raw: Uint8Array): Body {
 /** All visible text, with quotes marked by `>`. HTML is converted only where the plain part will not do. */
 export function bodyText(body: Body, prefer: "plain" | "html" = "plain"): string {
   return body
-    .map(({ plain, html }) => (html && (prefer === "html" || isStub(plain)) ? htmlToText(html).text : plain))
+    .map(({ plain, html }) => {
+      if (!html) return plain;
+      return prefer === "html" || isStub(plain) ? htmlToText(html).text : withHtmlLinks(plain, html);
+    })
     .join("\n");
 }
 

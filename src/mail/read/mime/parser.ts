@@ -11,6 +11,7 @@ export type HeaderLine = { key: string; line: string };
 export type SplitNode = {
   type: "node";
   parentNode: SplitNode | false;
+  headers: { hasHeader(name: string): boolean };
   contentType: string | false;
   disposition: string | false;
   filename: string | false;

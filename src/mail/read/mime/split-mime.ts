@@ -114,6 +114,9 @@ function withinLimit(file: MimeFile): MimeFile {
 function partSorter(): (node: SplitNode) => void {
   let seenBody = false;
   return (node) => {
+    // RFC 2046 §5.1.5: in a digest, a part with no type is a message.
+    const inDigest = node.parentNode && node.parentNode.contentType === "multipart/digest";
+    if (inDigest && !node.headers.hasHeader("content-type")) node.contentType = "message/rfc822";
     if (node.disposition === "attachment") return;
     const isAlternative = node.parentNode && node.parentNode.contentType === "multipart/alternative";
     if (node.contentType === "text/markdown" && !node.filename && !seenBody) node.contentType = "text/plain";

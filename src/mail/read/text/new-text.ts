@@ -1,6 +1,7 @@
 // Gives a mail's new text: the sender's own words, without echoes of our mail, boilerplate or a signature.
 
 import { withoutPlaceholderLines } from "../commands/placeholders.ts";
+import { withLinksBelow, withLinksKept } from "../links/link-block.ts";
 import { withoutBanners } from "./banners.ts";
 import { withoutDisclaimers } from "./disclaimers.ts";
 import { withoutEchoes } from "./echo.ts";
@@ -14,16 +15,26 @@ export function newText(runs: Line[][], senderName: string): string {
   const lines = worded.flatMap((run, index) => {
     // A signature stands below the top-posted answer or below everything, never between two inline answers.
     const atAnEnd = index === 0 || index === worded.length - 1;
-    const own = atAnEnd ? withoutTrailingRules(withoutSignature(withoutBoilerplate(run), senderName)) : run;
+    const own = atAnEnd ? withoutFurniture(run, senderName) : run;
     return [...own, lineOf("", 0)];
   });
-  const text = toText(lines);
+  const text = toText(withLinksBelow(lines));
   return /<|&lt;/.test(text) ? withoutPlaceholderLines(text) : text;
 }
 
+function withoutFurniture(run: Line[], senderName: string): Line[] {
+  const lines = withoutBanners(run);
+  return withLinksKept(lines, withoutTrailingRules(withoutSignature(withoutNotices(lines), senderName)));
+}
+
 /** Without what a device or a server added. */
-export function withoutBoilerplate(lines: Line[]): Line[] {
-  return withoutTrailingRules(withoutDisclaimers(withoutTaglines(withoutBanners(lines))));
+export function withoutBoilerplate(run: Line[]): Line[] {
+  const lines = withoutBanners(run);
+  return withLinksKept(lines, withoutNotices(lines));
+}
+
+function withoutNotices(lines: Line[]): Line[] {
+  return withoutTrailingRules(withoutDisclaimers(withoutTaglines(lines)));
 }
 
 function withoutTrailingRules(lines: Line[]): Line[] {

@@ -41,7 +41,7 @@ function isClosing(line: Line): boolean {
 }
 
 /** "Regards, Ann" */
-function isClosingWithName(line: Line): boolean {
+export function isClosingWithName(line: Line): boolean {
   const comma = line.bare.indexOf(", ");
   return comma > 0 && isClosing(lineOf(line.bare.slice(0, comma), 0)) && isName(lineOf(line.bare.slice(comma + 1), 0));
 }
