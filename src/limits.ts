@@ -23,6 +23,9 @@ export const limits = {
   strangerBytes: 256 * 1024,
   /** Far more keys or parent ids than a real thread has, and few enough for one query. */
   cluesPerMail: 500,
+  /** To tell a sender's own quote from history, each of its lines is looked for in this many of our newest mails. */
+  mailsCompared: 20,
+  quotedLinesCompared: 200,
   /** What is kept of one header. RFC 5322 §2.1.1 allows no longer line. */
   headerLength: 998,
   /** What the large providers accept as an attachment. */

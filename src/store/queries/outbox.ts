@@ -258,6 +258,19 @@ export class OutboxQueries extends Queries {
     return rows.flatMap(({ key }) => key ?? []);
   }
 
+  /** The newest mails that were sent to the member about the task. */
+  async copies(member: number, task: number, limit: number): Promise<Queued["copy"][]> {
+    const { outbox } = this.tables;
+    const sent = and(eq(outbox.member, member), eq(outbox.task, task), isNotNull(outbox.copy));
+    const rows = await this.db
+      .select({ copy: outbox.copy })
+      .from(outbox)
+      .where(sent)
+      .orderBy(desc(outbox.id))
+      .limit(limit);
+    return rows.map(({ copy }) => copy);
+  }
+
   /** Queues the task's mail that the brake held. */
   async release(task: number, expiresAt: Date): Promise<void> {
     const { outbox } = this.tables;
