@@ -7,6 +7,7 @@ import { limits } from "../limits.ts";
 import { reaches } from "../rfc/address.ts";
 import { headerBlock } from "../rfc/header-block.ts";
 import { whenRoomFor } from "../rfc/large-work.ts";
+import { withLineFeeds } from "../rfc/line-ends.ts";
 import { keep } from "./keep.ts";
 
 /** Mail submitted here counts as signed, so no other machine may ever reach it. */
@@ -95,7 +96,7 @@ async function deliver(mail: Received, recipients: string[], options: LocalServe
   // The plus tag may be only in the envelope, so each recipient is recorded as Delivered-To (RFC 9228).
   const trace = Buffer.from(ours.map((to) => `Delivered-To: ${to}\r\n`).join(""));
   const size = trace.length + mail.size;
-  const raw = Buffer.concat([trace, size > limits.mailBytes ? headerBlock(mail.bytes) : mail.bytes]);
+  const raw = Buffer.concat([trace, size > limits.mailBytes ? headerBlock(mail.bytes) : withLineFeeds(mail.bytes)]);
   await options.intake.store([{ raw, size, arrivedAt: new Date(), origin: "local" }]);
 }
 

@@ -27,3 +27,19 @@ test("local mode's mailboxes are an owner's, show no secret, and send a form onc
   await expect.poll(async () => (await api.must("GET", "/v1/mail")).mail).toMatchObject([{ fate: "applied" }]);
   expect((await api.http("GET", "/v1/mail/M-2")).status).toBe(404);
 });
+
+test("a mail that is pasted with CR line ends is read as a forward", async () => {
+  const program = install();
+  onTestFinished(program.remove);
+  const server = await program.serve();
+  const office = { request: (path, init) => fetch(`${server.url}${path}`, { ...init, redirect: "manual" }) };
+  const api = member(office, { name: "owner", token: server.token, emails: [] });
+  await api.must("POST", "/v1/members", { name: "sam", role: "person", emails: ["sam@localhost"] });
+  const owner = await signedIn(office, server);
+
+  const forwarded = "From: jo@example.test\rSubject: Invoice\r\rIt is due.\r";
+  await owner.post("/mailbox/sam", { ...(await owner.form("/mailbox/sam")), text: "Pay this", forwarded });
+  await expect
+    .poll(async () => (await api.http("GET", "/v1/tasks/T-1")).body)
+    .toMatchObject({ title: "Invoice", note: "Pay this", material: [{ text: "It is due." }] });
+});

@@ -1,6 +1,8 @@
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
 import nodemailer from "nodemailer";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { limits } from "../../src/limits.ts";
@@ -35,6 +37,20 @@ test("mail for the gateway is stored before it is accepted, under any tag, case 
   const raw = Buffer.concat([Buffer.from("Delivered-To: Intray+Grok@localhost\r\n"), mail("one")]);
   expect(intake.arrivals).toEqual([{ raw, size: raw.length, arrivedAt: expect.any(Date), origin: "local" }]);
   expect(kept).toEqual([]);
+});
+
+test("a saved mail whose lines end in CR is stored with line feeds", async () => {
+  const socket = connect(server.port, "127.0.0.1");
+  const lines = [
+    "HELO test",
+    "MAIL FROM:<grok@localhost>",
+    "RCPT TO:<intray@localhost>",
+    "DATA",
+    "Subject: one\r\rdone\r\n.",
+    "QUIT",
+  ];
+  for await (const _ of createInterface(socket)) if (lines.length > 0) socket.write(`${lines.shift()}\r\n`);
+  expect(String(intake.arrivals[0].raw).trimEnd()).toBe("Delivered-To: intray@localhost\r\nSubject: one\n\ndone");
 });
 
 test("mail that cannot be stored is put off", async () => {
