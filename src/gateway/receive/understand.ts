@@ -29,7 +29,7 @@ import { withChosenTask } from "./which-task.ts";
 
 export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared, sender: Member): Promise<Message> {
   const found = await findThread(scene, mail.reading, sender);
-  const { prepared, thread } = withChosenTask(await withOwnQuotes(scene, mail, found), found);
+  const { prepared, thread } = withChosenTask(await withOwnQuotes(scene, mail, found, sender), found);
   const orders = await readOrders(scene, prepared.reading, thread, sender);
   const message = { prepared, sender, thread, orders };
   const turnsPass = Boolean(mailbox.passTurnAfter);

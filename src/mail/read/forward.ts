@@ -7,6 +7,7 @@ import { type Boundary, boundaryAt } from "./text/boundary.ts";
 import { headerBlockAt } from "./text/header-block.ts";
 import { withoutHistory } from "./text/history.ts";
 import { type Line, nextFilled, toLines, toText } from "./text/lines.ts";
+import { withoutMarkedBanner } from "./text/marked-banners.ts";
 import { markerOf } from "./text/marker.ts";
 import { withoutBoilerplate } from "./text/new-text.ts";
 import { unflatten } from "./text/unflatten.ts";
@@ -52,7 +53,7 @@ function unannouncedForward(lines: Line[], subject: Subject): InlineForward | nu
 export function newestMessage(text: string, title: string): string {
   let rest = text;
   for (let count = 0; count < MOST_WRAPPINGS; count++) {
-    const lines = toLines(unflatten(rest));
+    const lines = toLines(unflatten(withoutMarkedBanner(rest)));
     // A signature below the thread is the forwarder's.
     const runs = withoutHistory(lines, title, "none").runs.filter(
       (run, index) => index === 0 || run[nextFilled(run, 0)]?.bare !== "--",

@@ -14,6 +14,7 @@ import { earlierMails } from "./office/quoted.ts";
 import { recalledSubject } from "./office/recall.ts";
 import type { OverLimit, Reading } from "./reading.ts";
 import { namesTask } from "./subject.ts";
+import { withoutMarkedBanner } from "./text/marked-banners.ts";
 import { whatItSays } from "./what-it-says.ts";
 
 /** Reads one raw mail, or a header block alone. Any bytes give an answer, in time linear in their number. */
@@ -22,10 +23,10 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
   if ("overLimit" in mail) return mail;
 
   const body = bodyText(mail.body);
-  const { title, text, forwarded, alsoForwarded, mayCommand } = whatItSays(mail, body);
+  const { title, text, ifQuotesStay, forwarded, alsoForwarded, mayCommand } = whatItSays(mail, body);
   const thread = [...messageIds(mail, "in-reply-to"), ...messageIds(mail, "references").reverse()];
   const isReply = thread.length > 0 || title !== mail.subject;
-  const quoted = !forwarded && isReply && !namesTask(title) ? earlierMails(body, title) : [];
+  const quoted = !forwarded && isReply && !namesTask(title) ? earlierMails(withoutMarkedBanner(body), title) : [];
   const { files, json, leftOut } = sortFiles(mail, { handsOn: forwarded !== null || quoted.length > 0, mayCommand });
   const commands = mayCommand ? readCommands(text) : [];
   const sender = mail.from[0]?.address ?? "";
@@ -55,6 +56,7 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
       ...(kind === "bounce" || kind === "delay" ? returnedTexts(mail) : []),
     ]),
     text,
+    ifQuotesStay,
     commands: isMessage ? commands : [],
     json: isMessage ? json : [],
     // A bounce holds the returned mail just as a forward would, so only a message can be a forward.

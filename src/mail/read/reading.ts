@@ -80,6 +80,11 @@ export type Reading = {
   keys: string[];
   /** The new text. In a forward, the forwarder's own words. */
   text: string;
+  /**
+   * The new text as it would be with the quotes that nothing shows to be history, and those quotes. They may be the sender's
+   * own words, which only the gateway can tell, from what it has sent. Null if there are none.
+   */
+  ifQuotesStay: { text: string; quotes: string[] } | null;
   /** Empty in a forward, and unless `kind` is `message`. */
   commands: Command[];
   /** The parsed JSON part, `{task, status, …}`, not yet validated. Its file is not among `files`. */

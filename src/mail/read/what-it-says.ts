@@ -1,18 +1,22 @@
 // Works out a mail's title, the sender's own words, and the mail that it forwards.
 
+import { limits } from "../../limits.ts";
 import { findForward, newestMessage } from "./forward.ts";
 import { bodyText } from "./mime/body.ts";
 import { headerOf, type Mail } from "./mime/open-mail.ts";
-import type { Forwarded } from "./reading.ts";
+import type { Forwarded, Reading } from "./reading.ts";
 import { namesTask, readSubject, type Subject } from "./subject.ts";
-import { withoutHistory } from "./text/history.ts";
-import { toLines } from "./text/lines.ts";
+import { type Pasted, withoutHistory } from "./text/history.ts";
+import { type Line, toLines } from "./text/lines.ts";
+import { withLoneQuotes } from "./text/lone-quotes.ts";
+import { withoutMarkedBanner } from "./text/marked-banners.ts";
 import { newText } from "./text/new-text.ts";
 import { unflatten } from "./text/unflatten.ts";
 
 export type Said = {
   title: string;
   text: string;
+  ifQuotesStay: Reading["ifQuotesStay"];
   forwarded: Forwarded | null;
   alsoForwarded: Forwarded[];
   /** False in a forward, even one whose forwarded part could not be told from the rest. */
@@ -26,26 +30,45 @@ export function whatItSays(mail: Mail, body: string): Said {
   const subject = readSubject(mail.subject);
   const { title } = subject;
   const sender = `${mail.from[0]?.name ?? ""} ${mail.from[0]?.address.split("@")[0] ?? ""}`.slice(0, 200);
-  const lines = toLines(unflatten(body));
+  const lines = toLines(unflatten(withoutMarkedBanner(body)));
   const hasParent = Boolean(headerOf(mail, "in-reply-to") || headerOf(mail, "references"));
   const isFresh = subject.says === "nothing" && !hasParent && !namesTask(title);
   const inline = findForward(lines, subject, isFresh);
   const [forwarded = null, ...alsoForwarded] = [...(inline ? [inline.forwarded] : []), ...attachedMails(mail, subject)];
 
-  let own = withoutHistory(inline?.around ?? lines, title, isFresh ? "all" : "introduced");
+  let source: { lines: Line[]; keep: Pasted } = {
+    lines: inline?.around ?? lines,
+    keep: isFresh ? "all" : "introduced",
+  };
+  let own = withoutHistory(source.lines, title, source.keep);
   // The plain part does not show where the quote ends, but the HTML does, and an answer may stand below it.
   if (own.wasCut && !forwarded && mail.body.some(({ plain, html }) => plain && citation.test(html))) {
-    const fromHtml = withoutHistory(toLines(bodyText(mail.body, "html")), title, "none");
-    if (fromHtml.runs.slice(1).some((run) => run.some((line) => line.bare))) own = fromHtml;
+    const htmlLines = toLines(withoutMarkedBanner(bodyText(mail.body, "html")));
+    const fromHtml = withoutHistory(htmlLines, title, "none");
+    if (fromHtml.runs.slice(1).some((run) => run.some((line) => line.bare))) {
+      [own, source] = [fromHtml, { lines: htmlLines, keep: "none" }];
+    }
   }
+  const text = newText(own.runs, sender);
+  const lone = withLoneQuotes(source.lines, new Set(own.runs.flat()), title);
+  const withQuotes =
+    lone.quotes.length > 0 ? newText(withoutHistory(lone.lines, title, source.keep).runs, sender) : text;
+  // A mail that answers nothing has nothing to quote. On a task, quotes that are too long to compare stay too.
+  const mayCompare = withQuotes !== text && !isTooLong(withQuotes, lone.quotes);
+  const quotesStay = isFresh || (!mayCompare && namesTask(title));
   const mayCommand = forwarded === null && !subject.prefix.startsWith("fw");
   return {
     title: title || readSubject(forwarded?.subject ?? "").title,
-    text: newText(own.runs, sender),
+    text: quotesStay ? withQuotes : text,
+    ifQuotesStay: mayCompare && !quotesStay ? { text: withQuotes, quotes: lone.quotes } : null,
     forwarded,
     alsoForwarded,
     mayCommand,
   };
+}
+
+function isTooLong(text: string, quotes: string[]): boolean {
+  return text.length > limits.noteLength || quotes.join("\n").split("\n").length > limits.quotedLinesCompared;
 }
 
 /** The newest comes first, and the others keep their order. Each is followed by those that are attached to it. */

@@ -5,7 +5,7 @@ const END_LENGTH = 1000;
 
 const link = /https?:\/\/\S+/g;
 const fenced = /^ ?```[\s\S]*?^ ?```/gm;
-const quoted = /"[^"\n]{1,400}"|“[^”\n]{1,400}”/g;
+const quoted = /^>+ .*|"[^"\n]{1,400}"|“[^”\n]{1,400}”/g;
 
 /** The text's two ends, with links, code and quotations replaced, since their punctuation is not the writer's own. */
 export function ownWords(text: string): string {

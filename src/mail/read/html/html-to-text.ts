@@ -1,6 +1,7 @@
 // Converts an HTML body to the text that a person would see.
 
 import { typed } from "../links/addresses.ts";
+import { isBannerMark } from "../text/marked-banners.ts";
 import { Page, type Setting } from "./page.ts";
 import { addRules, isVisible, type Look, lookOf, pageLook, type StyleSheet } from "./visibility.ts";
 import { type Attributes, blocks, walkHtml } from "./walk-html.ts";
@@ -202,7 +203,8 @@ export function htmlToText(html: string): { text: string; pictures: Picture[]; l
     },
     text(text) {
       const element = stack.at(-1) ?? body;
-      if (!isVisible(element.look)) return;
+      // A filter's hidden marks show where its banner ends, so they are written for the step that removes it.
+      if (!isVisible(element.look)) return isBannerMark(text) ? writeLine(text, element) : undefined;
       // 10<sup>2</sup> is not 102, but 1<sup>st</sup> is 1st.
       page.write(superscript && /^-?\d/.test(text) ? `^${text}` : text, element);
       superscript = false;

@@ -41,12 +41,18 @@ export const english: Language = {
   contact:
     "tel|phone|mobile|mob|cell|fax|email|e-mail|mail|web|website|office|direct|skype|twitter|linkedin|pronouns|" +
     "address",
-  warning: "caution|warning|attention|alert|be careful|security notice|some people",
+  warning: "caution|warning|attention|alert|be careful|security notice|security warning|notice|note|some people",
   bannerOrigin:
-    "originated from outside|originated outside|came from outside|sent from outside|is from outside|" +
-    "is from an external|came from an external|originated from an external|you don't often get email from|" +
-    "don't often get email from",
-  bannerAdvice: "not click|not open attachments|when opening attachments|use caution|exercise caution",
+    "originated from outside|originated outside|is from an external sender|came from an external sender|" +
+    "you don't often get email from|don't often get email from|you have not previously corresponded with this sender|" +
+    "the first time you received an email from|the first time you have received an email from|" +
+    "you haven't previously communicated with this sender|could not verify the identity of the sender|" +
+    "this sender has not been verified|this message needs your attention|be careful with this message",
+  bannerAdvice:
+    "not click|don't click|never click|not open attachments|not open any attachments|not open links|opening attachments|" +
+    "opening any attachments|clicking links|clicking on links|clicking any links|clicking on any links|" +
+    "before you click|before clicking|use caution|exercise caution|be cautious|proceed with caution|verify the sender|" +
+    "never provide your|never share your|never give out your|report suspicious",
   replies: {
     yes: `yes | yep | yup | yeah | yea | aye | sure | sure thing | of course | certainly | absolutely | definitely |
       agreed | i agree | approved | approve | i approve | affirmative | by all means | why not | sure why not |

@@ -6,6 +6,7 @@ import { withLineFeeds } from "../../../rfc/line-ends.ts";
 import type { Header, OverLimit } from "../reading.ts";
 import { withoutBanners } from "../text/banners.ts";
 import { toLines } from "../text/lines.ts";
+import { withoutMarkedBanner } from "../text/marked-banners.ts";
 import { withoutArmour } from "./armour.ts";
 import { type Body, bodyText, findBody } from "./body.ts";
 import type { MimeFile } from "./decode-part.ts";
@@ -72,7 +73,8 @@ async function open(given: Uint8Array, budget: Budget, depth: number): Promise<M
   // A list may put its footer below the signed part, and a filter its banner above. Below the sender's words, though,
   // it is somebody else's mail, which must not speak for the sender.
   if (opensWith(mime, sealed)) return withSignedPart(mail, sealed, budget, body);
-  return withoutBanners(toLines(bodyText(body))).length === 0 ? withSignedPart(mail, sealed, budget, []) : mail;
+  const words = withoutBanners(toLines(withoutMarkedBanner(bodyText(body))));
+  return words.every(({ bare }) => !bare) ? withSignedPart(mail, sealed, budget, []) : mail;
 }
 
 function openInner(bytes: Uint8Array, { depth }: MimeFile, budget: Budget): Promise<Mail> {
