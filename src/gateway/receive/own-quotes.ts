@@ -1,6 +1,7 @@
 // Tells a quote of our own mail from lines that the sender only set as a Markdown quote, which are its own words.
 
 import { limits } from "../../limits.ts";
+import { MEMBER_LINE } from "../../mail/frame.ts";
 import { readCommands } from "../../mail/read/commands/read-commands.ts";
 import type { Command } from "../../mail/read/reading.ts";
 import type { Member } from "../../tasks/member.ts";
@@ -10,6 +11,7 @@ import { taskInSight } from "../sight.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Thread } from "./thread.ts";
 
+const quotedLine = new RegExp(`^(?:${MEMBER_LINE})?> .*`, "gm");
 const ellipsis = /\[?(?:\.{3}|…)\]?|\[snip\]/;
 /** Each piece of a line is a search, so only this many are looked for. */
 const MOST_PIECES = 4;
@@ -47,7 +49,8 @@ async function earlierWords(scene: Scene, thread: Thread, sender: Member): Promi
     ...(task ? [task.title, task.note, ...task.material.map(({ text }) => text)] : []),
     ...notes,
   ];
-  return wordsOf(texts.join("\n").slice(0, limits.sourceLength));
+  // A result that is handed in again has the same warning in it, so words that were set as a quote before do not count.
+  return wordsOf(texts.join("\n").slice(0, limits.sourceLength).replace(quotedLine, ""));
 }
 
 /** Clients wrap a quote anew and senders shorten it, so each line, and each side of an ellipsis, is looked for alone. */

@@ -102,7 +102,7 @@ for (const client of Object.keys(clients)) {
   });
 }
 
-test("a result's own quote stays if it is rendered as HTML, or stands below the quoted card", async ({ office }) => {
+test("a result's own quote stays in HTML, and again below the quoted card", async ({ office }) => {
   const { task, card } = await handed(office);
   const html = "<p>It is 90 EUR.</p><blockquote><p>Warning: prices exclude VAT</p></blockquote>";
   await office.grok.reply(card, "", { client: "bare", text: undefined, html });

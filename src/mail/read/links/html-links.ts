@@ -12,6 +12,8 @@ const reference = /(?:href|src) ?= ?["']?\s?((?:[a-z][a-z\d]{1,10}:\/\/|www\.)[^
 const MOST_PLACED = 200;
 /** How many of the letters before a label tell which "here" is meant. */
 const CONTEXT = 20;
+/** A search takes longer with the length of what is sought, so only the end of a long label is. */
+const LABEL_END = 60;
 
 /** Each address follows its label. One whose label is missing too is listed at the top, above any history. */
 export function withHtmlLinks(plain: string, html: string): string {
@@ -66,9 +68,9 @@ function place(plain: string, links: Link[]): { placed: string; unplaced: Link[]
 }
 
 function labelEnd(letters: string, { before, label }: Link, from: number): number | null {
-  const own = lettersOf(label);
+  const own = lettersOf(label).slice(-LABEL_END);
   if (!own) return null;
-  const context = lettersOf(before).slice(-CONTEXT);
+  const context = own.length < LABEL_END ? lettersOf(before).slice(-CONTEXT) : "";
   const withContext = letters.indexOf(context + own, Math.max(0, from - context.length));
   if (withContext >= 0) return withContext + context.length + own.length;
   const alone = letters.indexOf(own, from);

@@ -24,7 +24,7 @@ const endsInAddress = /^(.{0,150}?) ?(?:<\w+:\/\/[^\s<>]+>?|\]\(\w+:\/\/\S+|(?<!
 export function withLinksBelow(lines: Line[]): Line[] {
   const start = nextFilled(lines, 0);
   const first = lines[start];
-  if (!first || first.code) return lines;
+  if (!first || first.code || !lines.slice(start, start + MOST_LINES).some(hasLink)) return lines;
   const isIntroduced = introduction.test(first.bare) && labelOf(first) === null && !opensMessage([first]);
   // "grok check report.pdf" has the shape of a file's name, but is the message itself.
   const lead = (labelOf(first) ?? first.bare).replace(/ ?\S+\.\w{2,7}$/, "");
@@ -35,7 +35,7 @@ export function withLinksBelow(lines: Line[]): Line[] {
   let end = linksStart;
   while (end < lines.length && end < start + MOST_LINES && isInBlock(lines, end)) end++;
   const [block, words] = [lines.slice(start, end), lines.slice(end)];
-  if (!lines.slice(linksStart, end).some(({ bare }) => bare.includes("://"))) return lines;
+  if (!lines.slice(linksStart, end).some(hasLink)) return lines;
   const hides = words[0] && !isSignOff(words[0]) && opensMessage(words.slice(0, OPENING_LINES));
   return hides ? [...words, lineOf("", 0), ...withoutRepeats(block)] : lines;
 }
@@ -52,7 +52,7 @@ export function withLinksKept(all: Line[], kept: Line[]): Line[] {
     const target = linkedPicture.exec(line.bare)?.[1];
     inSignature ||= isBelowWords && (isSignOff(line) || (index > lastKept && line.bare !== "" && !target));
     isBelowWords ||= line.bare !== "" && isKept.has(line);
-    if (isKept.has(line) || !line.bare.includes("://")) continue;
+    if (isKept.has(line) || !hasLink(line)) continue;
     // Gmail writes a file's name on one line, and its address on the next.
     const above = all[index - 1];
     const isName = above?.bare && (isOnlyFileName(above) || (!all[index - 2]?.bare && isTitle(above.bare)));
@@ -64,6 +64,10 @@ export function withLinksKept(all: Line[], kept: Line[]): Line[] {
   const known = new Set(addressesIn(toText(kept)));
   const fresh = withoutRepeats(lost, known).map(({ text }) => lineOf(text.trim(), 0));
   return [...kept, lineOf("", 0), ...fresh];
+}
+
+function hasLink({ bare }: Line): boolean {
+  return bare.includes("://");
 }
 
 function isOrnament({ bare }: Line, target: string, inSignature: boolean): boolean {
