@@ -29,6 +29,9 @@ test.each([
   "WARNING: This e-mail originated outside of Acme, so take care with what it asks",
   "This message needs your attention\nThis is the first time you received an email from this sender.\nMark Safe  Report Phishing\nPowered by Mimecast",
   "Do not click links or open attachments unless you know the sender.",
+  "EXTERNAL: Think before you click",
+  "This email originated from outside of Acme, Inc. Please report anything odd to IT.",
+  "WARNING: The sender of this email could not be validated.",
   "ACHTUNG: Externe E-Mail",
 ])("the words below %j count", async (banner) => {
   for (const gap of ["\n", "\n\n"]) expect(await textOf(`${banner}${gap}done: 41 mugs`)).toBe("done: 41 mugs");

@@ -88,6 +88,11 @@ describe("below a signature", () => {
     expect(await textOf(mail)).toBe(`Check the sums.\n\nThanks,\nPat Lane\n\nBudget.xlsx <${DEEP}>`);
   });
 
+  test("any deep link stays if the words point to one and have none", async () => {
+    const mail = plain(`See the link below.\n\n-- \nGrok\nhttps://example.com\nResult: ${DEEP}`);
+    expect(await textOf(mail)).toBe(`See the link below.\n\nResult: ${DEEP}`);
+  });
+
   test("a home page, a profile and a booking page go", async () => {
     const links = "https://example.com\nhttps://www.linkedin.com/in/pat\nBook a call <https://calendly.com/pat/30min>";
     expect(await textOf(plain(`Check the sums.\n\n-- \nPat Lane\n${links}`))).toBe("Check the sums.");
@@ -104,6 +109,9 @@ describe("a block of links above the words", () => {
     ` Budget 2027\n<${link}>\n Plan.pdf\n<${DEEP}>`,
     `[https://res.example.com/xlsx.png]Budget.xlsx<${link}>`,
     `Attachment available until 3 Feb 2027\nClick to Download <${link}>\nfilm.mov\n120 MB`,
+    `Pat has shared 2 files with you.\n\nBudget.xlsx <${DEEP}>\nQ3 plan, final.docx <${link}>`,
+    `I've linked 1 file to this email:\n* Budget.xlsx (1.2 MB) hosted on Box: ${link}`,
+    `Download Attachment\nAvailable until Feb 3, 2027\n<${link}>`,
     `[Budget](${link})`,
     link,
   ])("moves below them: %j", async (block) => {

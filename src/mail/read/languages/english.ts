@@ -47,6 +47,7 @@ export const english: Language = {
     "you don't often get email from|don't often get email from|you have not previously corresponded with this sender|" +
     "the first time you received an email from|the first time you have received an email from|" +
     "you haven't previously communicated with this sender|could not verify the identity of the sender|" +
+    "sender of this email could not be validated|sender could not be verified|" +
     "this sender has not been verified|this message needs your attention|be careful with this message",
   bannerAdvice:
     "not click|don't click|never click|not open attachments|not open any attachments|not open links|opening attachments|" +

@@ -14,8 +14,10 @@ const OPENING_LINES = 4;
 
 /** A client introduces its block in the user's language, but the service's name is the same in all. */
 const introduction =
-  /onedrive|sharepoint|google drive|dropbox|icloud|mail drop|wetransfer|nextcloud|filelink|\bshared? .{0,60}with you|^attachments? available until|^i(?:'ve| have) linked \d/i;
-const caption = /^(?:\(?[\d.,]{1,8} ?[kmg]i?[bo]\)?|(?:click to )?download|open|preview)$/i;
+  /onedrive|sharepoint|google drive|dropbox|icloud|mail drop|wetransfer|nextcloud|filelink|\bshared? .{0,60}with you|^attachments? available until|^download attachment|^i(?:'ve| have) linked \d/i;
+const caption =
+  /^(?:\(?[\d.,]{1,8} ?[kmg]i?[bo]\)?|(?:click to )?download(?: attachment)?|available until .{6,30}|open|preview)$/i;
+const pointer = /\b(?:links?|linked|url|below)\b/i;
 const picture = new RegExp(PICTURE, "g");
 const linkedPicture = new RegExp(`^${PICTURE} ?<([^<>]+)>$`);
 const endsInAddress = /^(.{0,150}?) ?(?:<\w+:\/\/[^\s<>]+>?|\]\(\w+:\/\/\S+|(?<!\S)\w+:\/\/\S+)$/;
@@ -33,7 +35,8 @@ export function withLinksBelow(lines: Line[]): Line[] {
   const isWrapped = isIntroduced && first.bare.length > 60 && !/[.:。]$/.test(first.bare);
   const linksStart = start + (isIntroduced ? 1 : 0) + (isWrapped && !isInBlock(lines, start + 1) ? 1 : 0);
   let end = linksStart;
-  while (end < lines.length && end < start + MOST_LINES && isInBlock(lines, end)) end++;
+  const belongs = (line?: Line): boolean => isInBlock(lines, end) || (isIntroduced && isListedFile(line));
+  while (end < start + MOST_LINES && belongs(lines[end])) end++;
   const [block, words] = [lines.slice(start, end), lines.slice(end)];
   if (!lines.slice(linksStart, end).some(hasLink)) return lines;
   const hides = words[0] && !isSignOff(words[0]) && opensMessage(words.slice(0, OPENING_LINES));
@@ -45,6 +48,7 @@ export function withLinksKept(all: Line[], kept: Line[]): Line[] {
   if (all.length === kept.length) return kept;
   const isKept = new Set(kept);
   const lastKept = all.findLastIndex((line) => line.bare && isKept.has(line));
+  const pointsToLink = kept.some(({ bare }) => pointer.test(bare)) && !kept.some(hasLink);
   const lost: Line[] = [];
   let inSignature = false;
   let isBelowWords = false;
@@ -58,7 +62,8 @@ export function withLinksKept(all: Line[], kept: Line[]): Line[] {
     const isName = above?.bare && (isOnlyFileName(above) || (!all[index - 2]?.bare && isTitle(above.bare)));
     const name = isName && !isKept.has(above) && labelOf(line) === "" && labelOf(above) === null ? [above] : [];
     if (target && isOrnament(line, target, inSignature)) continue;
-    if (target || linksToFile(toText([...name, line]))) lost.push(...name, line);
+    const isPointedTo = pointsToLink && !addressesIn(line.bare).every(isHomeOrProfile);
+    if (target || isPointedTo || linksToFile(toText([...name, line]))) lost.push(...name, line);
   }
   if (lost.length === 0) return kept;
   const known = new Set(addressesIn(toText(kept)));
@@ -89,6 +94,12 @@ export function isInBlock(lines: Line[], index: number): boolean {
 export function labelOf(line: Line | undefined): string | null {
   if (!line?.bare.includes("://")) return null;
   return endsInAddress.exec(line.bare.replace(picture, ""))?.[1]?.trim() ?? null;
+}
+
+/** Below a client's introduction a file's name may have any shape, as in "* Plan, final.pdf (2 MB) hosted on Box:". */
+function isListedFile(line: Line | undefined): boolean {
+  const label = labelOf(line) ?? "";
+  return isFileName(label) && !/^\S+[,:] /.test(label) && readCommands(label).length === 0;
 }
 
 function isOnlyFileName({ bare }: Line): boolean {

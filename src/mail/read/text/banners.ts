@@ -22,7 +22,7 @@ const opening = new RegExp(
   "u",
 );
 const warns = new RegExp(`^\\P{L}|^extern|^(?!note)${WARNING}|^${anyPhrase("bannerOrigin")}`, "u");
-const aboutMail = new RegExp(`${MAIL}|links|attachments|^(?!note)${WARNING}`, "u");
+const aboutMail = new RegExp(`${MAIL}|links|attachments|^extern\\w*:|^(?!note)${WARNING}`, "u");
 const OUTSIDE = "(?:ext|extern(?:al|[eoa]s?)?|ekstern|esterno|outside|untrusted|unverified|first[- ]time)";
 const SOURCE = `(?:${MAIL}|e-?post|source|absender|courriel|correo|expéditeur|remitente)`;
 /** "External sender", "CAUTION: EXTERNAL EMAIL" or INKY's "External (ann@example.com)", with nothing else on the line. */
@@ -103,9 +103,7 @@ function bannerEnd(lines: Line[], start: number, goesOn: boolean): number | null
       ? end
       : null;
   // "This mail came from outside, so check it" is a sender's sentence. A filter's opens with a warning, or says no more.
-  return origin.test(text) && (warns.test(text) || !/[?;]|, (?:so|can|could|but|and)\b|\bplease\b/.test(text))
-    ? end
-    : null;
+  return origin.test(text) && (warns.test(text) || !/[?;]|, (?:so|can|could|but|and|please)\b/.test(text)) ? end : null;
 }
 
 /** A lone "External" may be an answer, so it needs brackets, capitals or a word such as "sender". */
