@@ -53,7 +53,9 @@ async function earlierWords(scene: Scene, thread: Thread, sender: Member): Promi
   return wordsOf(texts.join("\n").slice(0, limits.sourceLength).replace(quotedLine, ""));
 }
 
-/** Clients wrap a quote anew and senders shorten it, so each line, and each side of an ellipsis, is looked for alone. */
+/**
+ * Clients wrap a quote anew and senders shorten it, so each line, and each side of an ellipsis, is looked for alone.
+ */
 function isQuoteOf(earlier: string, quote: string): boolean {
   return quote
     .split("\n")

@@ -81,8 +81,8 @@ export type Reading = {
   /** The new text. In a forward, the forwarder's own words. */
   text: string;
   /**
-   * The new text as it would be with the quotes that nothing shows to be history, and those quotes. They may be the sender's
-   * own words, which only the gateway can tell, from what it has sent. Null if there are none.
+   * The new text as it would be with the quotes that nothing shows to be history, and those quotes. They may be the
+   * sender's own words, which only the gateway can tell, from what it has sent. Null if there are none.
    */
   ifQuotesStay: { text: string; quotes: string[] } | null;
   /** Empty in a forward, and unless `kind` is `message`. */

@@ -11,7 +11,10 @@ import { isClosingWithName, isSignOff } from "./text/signature.ts";
 
 type Size = { width: number; height: number };
 
-/** The largest of each kind of ornament, in pixels as shown. A signature may have a strip, or a badge such as a portrait. */
+/**
+ * The largest of each kind of ornament, in pixels as shown. A signature may have a strip, or a badge such as a
+ * portrait.
+ */
 const largest = {
   icon: { width: 48, height: 48 },
   logo: { width: 250, height: 100 },

@@ -67,7 +67,9 @@ export class OutboxQueries extends Queries {
     return this.#set(id, { dueAt: until });
   }
 
-  /** Has all the queued mail to a member wait until then. No time moves forward, since it may be another server's lease. */
+  /**
+   * Has all the queued mail to a member wait until then. No time moves forward, since it may be another server's lease.
+   */
   async putOffAll(member: number, dueAt: Date, why: string): Promise<void> {
     const { outbox } = this.tables;
     this.session.touched.add("records");

@@ -112,7 +112,9 @@ function isTitle(label: string): boolean {
   return isName && !/[,:!?]|\.$/.test(label) && !hasTaskId(label) && readCommands(label).length === 0;
 }
 
-/** Whether the lines open with a command, or address somebody. The reader knows no members, so any word may be a name. */
+/**
+ * Whether the lines open with a command, or address somebody. The reader knows no members, so any word may be a name.
+ */
 function opensMessage(lines: Line[]): boolean {
   const text = lines.map(({ bare }) => bare).join("\n");
   return readCommands(text).length > 0 || readAddressee(text, text.match(/[\p{L}\p{N}_-]+/gu) ?? []) !== null;

@@ -5,7 +5,9 @@ import type { Attachment } from "../reading.ts";
 import { fileName } from "./file-name.ts";
 
 const HEAD = "data:([\\w.+-]{1,50}/[\\w.+-]{1,100})((?:;[\\w=. -]{1,100}){0,4}),";
-/** What opens the URL, its type and its parameters. Plain text has one in Markdown, or in a client's square brackets. */
+/**
+ * What opens the URL, its type and its parameters. Plain text has one in Markdown, or in a client's square brackets.
+ */
 const openings = {
   html: new RegExp(`\\s(?:src|href) ?= ?(["']?)${HEAD}`, "gi"),
   plain: new RegExp(`(\\[|(?<=\\])\\()${HEAD}`, "gi"),

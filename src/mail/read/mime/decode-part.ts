@@ -23,8 +23,8 @@ export type MimeFile = Attachment & {
 const BYTES = "application/octet-stream";
 
 /**
- * `room` is how many bytes may be read. If the part has more, `whole` is all of it as a file. `keep` gets the files that
- * are written into the text.
+ * `room` is how many bytes may be read. If the part has more, `whole` is all of it as a file. `keep` gets the files
+ * that are written into the text.
  */
 export async function textOf(
   part: Part,
@@ -52,7 +52,9 @@ export async function textOf(
   };
 }
 
-/** A style's font or background may be a `data:` URL of megabytes, which must not push the words out of what is read. */
+/**
+ * A style's font or background may be a `data:` URL of megabytes, which must not push the words out of what is read.
+ */
 function withoutStyleData(html: Buffer): Buffer {
   const kept: Buffer[] = [];
   let from = 0;

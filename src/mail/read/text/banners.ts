@@ -25,7 +25,9 @@ const warns = new RegExp(`^\\P{L}|^extern|^(?!note)${WARNING}|^${anyPhrase("bann
 const aboutMail = new RegExp(`${MAIL}|links|attachments|^extern\\w*:|^(?!note)${WARNING}`, "u");
 const OUTSIDE = "(?:ext|extern(?:al|[eoa]s?)?|ekstern|esterno|outside|untrusted|unverified|first[- ]time)";
 const SOURCE = `(?:${MAIL}|e-?post|source|absender|courriel|correo|expéditeur|remitente)`;
-/** "External sender", "CAUTION: EXTERNAL EMAIL" or INKY's "External (ann@example.com)", with nothing else on the line. */
+/**
+ * "External sender", "CAUTION: EXTERNAL EMAIL" or INKY's "External (ann@example.com)", with nothing else on the line.
+ */
 const heading = new RegExp(
   `^\\P{L}{0,40}(?:${WARNING}\\P{L}{1,8})?(?:${SOURCE} )?${OUTSIDE}(?: ${SOURCE})?(?:\\P{L}{1,8}${WARNING})?(?: \\(\\S+@\\S+\\))?\\P{L}{0,40}$`,
   "u",

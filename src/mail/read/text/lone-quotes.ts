@@ -11,8 +11,8 @@ import { type Line, lineOf } from "./lines.ts";
 const keyedId = new RegExp(`${TASK_ID}\\.${KEY_SOURCE}`, "i");
 
 /**
- * The lines with each such quote made into code that keeps its marks, so that it stays and commands nothing. `quotes` has
- * the text of each. `own` are the lines that are known to be the sender's.
+ * The lines with each such quote made into code that keeps its marks, so that it stays and commands nothing. `quotes`
+ * has the text of each. `own` are the lines that are known to be the sender's.
  */
 export function withLoneQuotes(lines: Line[], own: Set<Line>, title: string): { lines: Line[]; quotes: string[] } {
   const result = [...lines];

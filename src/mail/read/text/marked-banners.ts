@@ -31,7 +31,9 @@ export function withoutMarkedBanner(text: string): string {
   return isPreview(toText(withoutBanners(toLines(before))), below) ? below : text;
 }
 
-/** Filters put the mail's first words above their banner, as one paragraph, for the inbox's preview. It may be empty. */
+/**
+ * Filters put the mail's first words above their banner, as one paragraph, for the inbox's preview. It may be empty.
+ */
 function isPreview(before: string, below: string): boolean {
   const [preview = "", mail = ""] = [before, below.slice(0, TOP_LENGTH)].map((text) =>
     text.replace(/<\w+:[^<>]{1,2000}>|[^\p{L}\p{N}]/gu, ""),
