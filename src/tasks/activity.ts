@@ -64,7 +64,7 @@ export type StoredActivity = Activity & {
   seq: number;
   task: number;
   mail: number | null;
-  /** The names of the pictures in that mail which were taken for part of its signature. */
+  /** The names of the pictures in that mail which belong to its signature or to a mail that it quotes. */
   leftOut: string[] | null;
 };
 
@@ -76,5 +76,5 @@ export function saysSomething({ note, report, files }: Words): boolean {
 export function shownLeftOut({ leftOut, by }: StoredActivity): string | undefined {
   if (!leftOut) return undefined;
   const names = leftOut.join(", ");
-  return `Left out as part of a signature: ${names}. If it matters, ask ${by?.name ?? "the sender"} to send it as an attachment.`;
+  return `Left out, as pictures of a signature or a quoted mail: ${names}. If it matters, ask ${by?.name ?? "the sender"} to send it as an attachment.`;
 }

@@ -13,12 +13,12 @@ export type Claim = "address" | "tag" | "list";
 export type Author = { member: Member; claim: Claim };
 
 /** There are several only where members share a mailbox under different plus tags. */
-export function possibleAuthors(roster: Roster, mailbox: Mailbox, { from, listAuthors }: Reading): Author[] {
+export function possibleAuthors(roster: Roster, mailbox: Mailbox, { from, listAuthor }: Reading): Author[] {
   if (from === null) return [];
   const isOurs = tagFor(mailbox, from) !== null;
   const exact = isOurs ? undefined : roster.byEmail(from);
   if (exact) return [{ member: exact, claim: "address" }];
-  const author = roster.byEmail(listAuthors[0] ?? null);
+  const author = roster.byEmail(listAuthor);
   if (author) return [{ member: author, claim: "list" }];
   return isOurs ? [] : roster.byMailbox(from).map((member) => ({ member, claim: "tag" }));
 }

@@ -132,7 +132,7 @@ async function check(
   if (!canSpeak) return { fate: "automatic", why: describeNotice(prepared) };
   if (mail.letInBy !== null) return letIn(scene, prepared, mail.letInBy);
   if (!reading.from) return { fate: "held", why: "It does not have exactly one From address." };
-  if (!sender && tagFor(mailbox, reading.from) !== null && reading.listAuthors.length === 0) {
+  if (!sender && tagFor(mailbox, reading.from) !== null && reading.listAuthor === null) {
     return { fate: "automatic", why: "It comes from one of this gateway's own addresses." };
   }
   if (!sender) return { fate: "held", why: "Its sender is not a member." };

@@ -45,7 +45,7 @@ export async function understand(scene: Scene, mailbox: Mailbox, mail: Prepared,
       thread: { keyed: [], known: [], answered: undefined, task: null, amongMembers: false, newlyFor },
     };
   }
-  const { prepared, thread } = withChosenTask(await withOwnQuotes(scene, mail, found), found);
+  const { prepared, thread } = withChosenTask(await withOwnQuotes(scene, mail, found, sender), found);
   const forOutsiders = thread.amongMembers && addressedOutsiders(scene, mailbox, prepared.reading).length > 0;
   const given = await readOrders(scene, prepared.reading, thread, sender);
   // "Done", "Will do" or "Cancel" in an answer to a customer is said to the customer, unless it names the task.

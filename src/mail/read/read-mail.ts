@@ -9,11 +9,12 @@ import { sortFiles } from "./files.ts";
 import { bodyText } from "./mime/body.ts";
 import { headerOf, type Mail, openMail } from "./mime/open-mail.ts";
 import { meetingIn } from "./office/calendar.ts";
-import { listAuthors } from "./office/list-author.ts";
+import { listAuthor } from "./office/list-author.ts";
 import { earlierMails } from "./office/quoted.ts";
 import { recalledSubject } from "./office/recall.ts";
 import type { OverLimit, Reading } from "./reading.ts";
 import { namesTask } from "./subject.ts";
+import { withoutMarkedBanner } from "./text/marked-banners.ts";
 import { whatItSays } from "./what-it-says.ts";
 
 /** Reads one raw mail, or a header block alone. Any bytes give an answer, in time linear in their number. */
@@ -22,8 +23,11 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
   if ("overLimit" in mail) return mail;
 
   const body = bodyText(mail.body);
-  const { title, text, forwarded, mayCommand } = whatItSays(mail, body);
-  const { files, json } = sortFiles(mail, { isForward: forwarded !== null, mayCommand });
+  const { title, text, ifQuotesStay, forwarded, alsoForwarded, mayCommand } = whatItSays(mail, body);
+  const thread = [...messageIds(mail, "in-reply-to"), ...messageIds(mail, "references").reverse()];
+  const isReply = thread.length > 0 || title !== mail.subject;
+  const quoted = !forwarded && isReply && !namesTask(title) ? earlierMails(withoutMarkedBanner(body), title) : [];
+  const { files, json, leftOut } = sortFiles(mail, { handsOn: forwarded !== null || quoted.length > 0, mayCommand });
   const commands = mayCommand ? readCommands(text) : [];
   const sender = mail.from[0]?.address ?? "";
   const { kind, delivery, returnedIds } = classify(
@@ -32,9 +36,7 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
   );
   const isMessage = kind === "message";
   const hasOneSender = mail.from.length === 1 && mail.headers.filter(({ name }) => name === "from").length === 1;
-  const thread = [...messageIds(mail, "in-reply-to"), ...messageIds(mail, "references").reverse()];
 
-  const isReply = thread.length > 0 || title !== mail.subject;
   return {
     kind,
     from: hasOneSender ? sender : null,
@@ -54,17 +56,18 @@ export async function readMail(raw: Uint8Array): Promise<Reading | OverLimit> {
       ...(kind === "bounce" || kind === "delay" ? returnedTexts(mail) : []),
     ]),
     text,
+    ifQuotesStay,
     commands: isMessage ? commands : [],
     json: isMessage ? json : [],
     // A bounce holds the returned mail just as a forward would, so only a message can be a forward.
     forwarded: isMessage ? forwarded : null,
-    alsoForwarded: [],
-    quoted: isMessage && !forwarded && isReply && !namesTask(title) ? earlierMails(body, title) : [],
+    alsoForwarded: isMessage ? alsoForwarded : [],
+    quoted: isMessage ? quoted : [],
     meeting: meetingIn(mail),
     recalls: forwarded ? null : recalledSubject(mail, text),
-    listAuthors: listAuthors(mail),
+    listAuthor: listAuthor(mail),
     files,
-    leftOut: [],
+    leftOut,
     delivery,
   };
 }

@@ -80,6 +80,11 @@ export type Reading = {
   keys: string[];
   /** The new text. In a forward, the forwarder's own words. */
   text: string;
+  /**
+   * The new text as it would be with the quotes that nothing shows to be history, and those quotes. They may be the
+   * sender's own words, which only the gateway can tell, from what it has sent. Null if there are none.
+   */
+  ifQuotesStay: { text: string; quotes: string[] } | null;
   /** Empty in a forward, and unless `kind` is `message`. */
   commands: Command[];
   /** The parsed JSON part, `{task, status, …}`, not yet validated. Its file is not among `files`. */
@@ -92,11 +97,11 @@ export type Reading = {
   meeting: Meeting | null;
   /** The subject of the mail that it asks to take back, if it is Outlook's recall. */
   recalls: string | null;
-  /** Who may have written it, if a list has put its own address in From. */
-  listAuthors: string[];
+  /** Who is said to have written it, if a list has put its own address in From. */
+  listAuthor: string | null;
   /** Without signature images, cryptographic signatures and our own JSON-LD part. With a forwarded mail's files. */
   files: Attachment[];
-  /** The names of the pictures that were left out of `files` as part of a signature. */
+  /** The names of the pictures that were left out of `files` as part of a signature or of quoted history. */
   leftOut: string[];
   delivery: DeliveryNotice | null;
 };

@@ -67,7 +67,9 @@ export class OutboxQueries extends Queries {
     return this.#set(id, { dueAt: until });
   }
 
-  /** Has all the queued mail to a member wait until then. No time moves forward, since it may be another server's lease. */
+  /**
+   * Has all the queued mail to a member wait until then. No time moves forward, since it may be another server's lease.
+   */
   async putOffAll(member: number, dueAt: Date, why: string): Promise<void> {
     const { outbox } = this.tables;
     this.session.touched.add("records");
@@ -256,6 +258,19 @@ export class OutboxQueries extends Queries {
       return this.db.select({ key: outbox.key }).from(outbox).where(before).orderBy(outbox.id);
     });
     return rows.flatMap(({ key }) => key ?? []);
+  }
+
+  /** The newest mails that were sent to the member about the task. */
+  async copies(member: number, task: number, limit: number): Promise<Queued["copy"][]> {
+    const { outbox } = this.tables;
+    const sent = and(eq(outbox.member, member), eq(outbox.task, task), isNotNull(outbox.copy));
+    const rows = await this.db
+      .select({ copy: outbox.copy })
+      .from(outbox)
+      .where(sent)
+      .orderBy(desc(outbox.id))
+      .limit(limit);
+    return rows.map(({ copy }) => copy);
   }
 
   /** Queues the task's mail that the brake held. */
