@@ -76,5 +76,5 @@ export function saysSomething({ note, report, files }: Words): boolean {
 export function shownLeftOut({ leftOut, by }: StoredActivity): string | undefined {
   if (!leftOut) return undefined;
   const names = leftOut.join(", ");
-  return `Left out, as pictures of a signature or a quoted mail: ${names}. If it matters, ask ${by?.name ?? "the sender"} to send it as an attachment.`;
+  return `Left out, as pictures of a signature or a quoted mail: ${names}. To get one, ${by?.name ?? "its sender"} must send it as an attachment.`;
 }

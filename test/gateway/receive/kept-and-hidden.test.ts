@@ -140,3 +140,20 @@ test("a new task keeps its quote", async ({ office }) => {
   await office.sam.write({ subject: "Motto", text: "grok, translate:\n\n> Haste makes waste" });
   expect((await office.grok.nextCard()).text).toContain("> Haste makes waste");
 });
+
+test("a card carries each of several attached mails", async ({ office }) => {
+  await office.deliver(filled(office, "several-attached-mails"));
+  const prices = (await office.grok.nextCard()).text.match(/(?<=^\| Our price is )\d+/gm);
+  expect(prices.sort()).toEqual(["100", "200", "300"]);
+});
+
+test("a picture that is left out is named on the task, its card and the receipt", async ({ office }) => {
+  const html = '<p>grok, fix this.</p><div class="gmail_signature">Sam<img src="cid:badge"></div>';
+  const attachments = [{ filename: "badge.gif", cid: "badge", content: Buffer.from("GIF89a\x78\0\x28\0\0\0\0;") }];
+  await office.sam.write({ subject: "Login", html, attachments });
+  const { leftOut } = await last(office, "T-1");
+  expect(leftOut).toMatch(/badge\.gif.*sam must send it/);
+  for (const mail of [await office.grok.nextCard(), await office.sam.nextMail("receipt")]) {
+    expect([mail.text, mail.files]).toEqual([expect.stringContaining(leftOut), []]);
+  }
+});
