@@ -176,7 +176,7 @@ describe("held mail", () => {
     expect(await office.grok.kinds()).toEqual(["hold", "hold", "hold"]);
     await office.wait(DAY);
     await office.grok.write({ ...unsigned, text: "Once more" });
-    expect(await office.grok.kinds()).toHaveLength(4);
+    expect(await office.grok.kinds()).toEqual(["hold", "hold", "hold", "held", "hold"]);
   });
 
   test("cannot make the real mail a duplicate", async ({ office }) => {
