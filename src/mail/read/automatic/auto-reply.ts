@@ -42,19 +42,17 @@ export function isAutoReply(signs: Signs, said: Said): boolean {
  * stronger signs. One whose command names a task or has its colon is never an away message.
  */
 function isAwayDespiteCommand(signs: Signs, text: string, awaySubject: boolean): boolean {
+  const byMachine = signs.marked || signs.noReturn;
+  // Nearly every reply has no such sign, and is spared a second reading of its commands.
+  if (!byMachine && !awaySubject && !signs.responderSubject) return false;
   const commands = readCommands(text);
   if (commands.some((command) => command.task) || hasCommandWithColon(text)) return false;
-  const byMachine = signs.marked || signs.noReturn;
   const awayLabel = !signs.subject.startsWith("auto") && (awaySubject || ownLabel.test(signs.subject));
   // With no command in the text, the command is a JSON part, which no responder writes.
   const byResponder = commands.length > 0 && (signs.responderMark || (signs.marked && signs.bulk));
+  if (signs.responderSubject || byResponder) return true;
   const lead = plain(text).slice(0, LEAD_LENGTH);
-  return (
-    signs.responderSubject ||
-    byResponder ||
-    (byMachine && (awayLabel || soundsAway(lead))) ||
-    (awaySubject && awayLabel && wording.away.test(lead))
-  );
+  return byMachine ? awayLabel || soundsAway(lead) : awayLabel && wording.away.test(lead);
 }
 
 /** `done: Cut` is written for us, while "All done. Note: …" only opens with the same word. */

@@ -69,14 +69,13 @@ export function header(parts: Parts, name: string): string | undefined {
 export function readSigns(parts: Parts): Signs {
   const from = header(parts, "from") ?? "";
   const subject = plain(parts.subject);
+  const found = parts.headers.filter(({ name, value }) => marks.get(name)?.test(value.trim()));
   return {
     daemon: daemonAddress.test(parts.from) || daemonName.test(from) || from === "<>",
     role: roleAddress.test(parts.from || from.toLowerCase()),
     noReturn: emptyPath.test(header(parts, "return-path") ?? ""),
-    marked: parts.headers.some(({ name, value }) => marks.get(name)?.test(value.trim())),
-    responderMark: parts.headers.some(
-      ({ name, value }) => name !== "auto-submitted" && marks.get(name)?.test(value.trim()),
-    ),
+    marked: found.length > 0,
+    responderMark: found.some(({ name }) => name !== "auto-submitted"),
     bulk: /^(?:bulk|junk)/i.test(header(parts, "precedence") ?? ""),
     prefixed: prefix.test(parts.subject.trimStart()),
     threaded: Boolean(header(parts, "in-reply-to") || header(parts, "references")),

@@ -154,6 +154,7 @@ export function htmlToText(html: string): { text: string; pictures: Picture[]; l
     if (name === "img") showImage(attributes, element);
     if (look.removed) return;
 
+    const href = name === "a" && !parent.inLink ? (attributes.get("href")?.trim() ?? "") : "";
     const markup = attributes.size > 0 ? `${attributes.get("class") ?? ""} ${attributes.get("id") ?? ""}` : "";
     // Outlook ("Mso" classes) makes every line a paragraph with no margins, so those count as plain lines.
     if (paragraphs.has(name) && !markup.includes("Mso")) {
@@ -171,15 +172,8 @@ export function htmlToText(html: string): { text: string; pictures: Picture[]; l
     else if (name === "sup") superscript = true;
     else if (name === "ul" || name === "ol") element.list = listOf(name, attributes, parent.list);
     else if (name === "li") page.bullet(nextMark(parent.list));
-    else if (name === "a" && !parent.inLink && linkTarget.test(attributes.get("href")?.trim() ?? "")) {
-      watchLink(
-        element,
-        attributes
-          .get("href")
-          ?.trim()
-          .replace(/[\n\t]/g, "")
-          .replaceAll(" ", "%20") ?? "",
-      );
+    else if (linkTarget.test(href)) {
+      watchLink(element, href.replace(/[\n\t]/g, "").replaceAll(" ", "%20"));
     } else if (name === "blockquote" && !isIndent(attributes)) {
       element.depth++;
       quotes++;

@@ -32,7 +32,7 @@ export function typed(target: string): string {
 
 /** Whether the line links to a file, as its label or its address shows. A picture's own name is no label. */
 export function linksToFile(line: string): boolean {
-  const words = line.replace(picture, "");
+  const words = withoutPictures(line);
   const targets = addressesIn(words).map((target) => target.replace(/%2f/gi, "/"));
   if (targets.every(isHomeOrProfile)) return false;
   const isFile = (target: string): boolean => [fileHost, filePath, fileName].some((shape) => shape.test(target));
@@ -45,4 +45,13 @@ export function isFileName(label: string): boolean {
 
 export function isHomeOrProfile(target: string): boolean {
   return homePage.test(typed(target)) || profile.test(typed(target));
+}
+
+export function withoutPictures(text: string): string {
+  return text.replace(picture, "");
+}
+
+/** Whether a picture is a logo or the like, by where it leads or by the `words` that name it. */
+export function looksLikeLogo(target: string, words: string): boolean {
+  return isHomeOrProfile(target) || /logo|icon|banner|signature/i.test(words);
 }

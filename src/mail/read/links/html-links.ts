@@ -4,7 +4,7 @@ import { htmlToText, type Link } from "../html/html-to-text.ts";
 import { boundaryAt } from "../text/boundary.ts";
 import { opensEcho } from "../text/echo.ts";
 import { toLines } from "../text/lines.ts";
-import { addressesIn, isHomeOrProfile, linksToFile, typed } from "./addresses.ts";
+import { addressesIn, linksToFile, looksLikeLogo, typed } from "./addresses.ts";
 
 const reference = /(?:href|src) ?= ?["']?\s?((?:[a-z][a-z\d]{1,10}:\/\/|www\.)[^\s"'<>]+)/gi;
 
@@ -17,11 +17,12 @@ const LABEL_END = 60;
 
 /** Each address follows its label. One whose label is missing too is listed at the top, above any history. */
 export function withHtmlLinks(plain: string, html: string): string {
+  const referenced = Array.from(html.matchAll(reference), ([, target = ""]) => target.replaceAll("&amp;", "&"));
+  if (referenced.length === 0) return plain;
   const known = new Set(addressesIn(plain).map(typed));
   const isMissing = (target: string): boolean => !known.has(typed(target));
   // Most mail has every address in both parts, and so is spared the conversion.
-  if (![...html.matchAll(reference)].some(([, target = ""]) => isMissing(target.replaceAll("&amp;", "&"))))
-    return plain;
+  if (!referenced.some(isMissing)) return plain;
 
   const { text, links } = htmlToText(html);
   const missing = links.filter((link) => isMissing(link.target) && (!link.inSignature || linksToFile(written(link))));
@@ -39,7 +40,7 @@ function written({ label, target }: Link): string {
 
 /** A picture that the plain part does not mention is most often a logo, unless it shows or leads to something else. */
 function mayMatter({ isPicture, label, target }: Link): boolean {
-  return !isPicture || !(isHomeOrProfile(target) || /logo|icon|banner|signature/i.test(label + target));
+  return !isPicture || !looksLikeLogo(target, label + target);
 }
 
 /** The two parts are wrapped and marked up differently, so only their letters and digits are compared. */

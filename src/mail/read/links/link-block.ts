@@ -5,7 +5,15 @@ import { readCommands } from "../commands/read-commands.ts";
 import { isRule, type Line, lineOf, nextFilled, toText } from "../text/lines.ts";
 import { hasTaskId } from "../text/shapes.ts";
 import { isSignOff } from "../text/signature.ts";
-import { addressesIn, isFileName, isHomeOrProfile, linksToFile, PICTURE } from "./addresses.ts";
+import {
+  addressesIn,
+  isFileName,
+  isHomeOrProfile,
+  linksToFile,
+  looksLikeLogo,
+  PICTURE,
+  withoutPictures,
+} from "./addresses.ts";
 
 /** A block has a line or three for each file. */
 const MOST_LINES = 60;
@@ -18,7 +26,6 @@ const introduction =
 const caption =
   /^(?:\(?[\d.,]{1,8} ?[kmg]i?[bo]\)?|(?:click to )?download(?: attachment)?|available until .{6,30}|open|preview)$/i;
 const pointer = /\b(?:links?|linked|url|below)\b/i;
-const picture = new RegExp(PICTURE, "g");
 const linkedPicture = new RegExp(`^${PICTURE} ?<([^<>]+)>$`);
 const endsInAddress = /^(.{0,150}?) ?(?:<\w+:\/\/[^\s<>]+>?|\]\(\w+:\/\/\S+|(?<!\S)\w+:\/\/\S+)$/;
 
@@ -78,13 +85,13 @@ function hasLink({ bare }: Line): boolean {
 function isOrnament({ bare }: Line, target: string, inSignature: boolean): boolean {
   const isPicture = /\.(?:png|jpe?g|gif|svg)$/i.test(target);
   if (linksToFile(target) && !isPicture) return false;
-  return inSignature || isHomeOrProfile(target) || /logo|icon|banner|signature/i.test(bare);
+  return inSignature || looksLikeLogo(target, bare);
 }
 
 export function isInBlock(lines: Line[], index: number): boolean {
   const line = lines[index];
   if (!line || line.code) return false;
-  if (!line.bare.replace(picture, "") || isRule(line) || caption.test(line.bare)) return true;
+  if (!withoutPictures(line.bare) || isRule(line) || caption.test(line.bare)) return true;
   const label = labelOf(line);
   if (label === null) return isOnlyFileName(line) || (labelOf(lines[index + 1]) === "" && isTitle(line.bare));
   return label === "" || caption.test(label) || isTitle(label);
@@ -93,7 +100,7 @@ export function isInBlock(lines: Line[], index: number): boolean {
 /** What stands before the address that ends the line, or null if none does. */
 export function labelOf(line: Line | undefined): string | null {
   if (!line?.bare.includes("://")) return null;
-  return endsInAddress.exec(line.bare.replace(picture, ""))?.[1]?.trim() ?? null;
+  return endsInAddress.exec(withoutPictures(line.bare))?.[1]?.trim() ?? null;
 }
 
 /** Below a client's introduction a file's name may have any shape, as in "* Plan, final.pdf (2 MB) hosted on Box:". */
@@ -123,7 +130,7 @@ function opensMessage(lines: Line[]): boolean {
 /** Outlook gives each address three times: alone, on an icon and on the file's name. The last says most. */
 function withoutRepeats(lines: Line[], known = new Set<string>()): Line[] {
   const isNew = ({ text }: Line): boolean => {
-    const targets = addressesIn(text.replace(picture, ""));
+    const targets = addressesIn(withoutPictures(text));
     const isRepeat = targets.length > 0 && targets.every((target) => known.has(target));
     for (const target of targets) known.add(target);
     return !isRepeat;

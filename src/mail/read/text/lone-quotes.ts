@@ -31,9 +31,9 @@ export function withLoneQuotes(lines: Line[], own: Set<Line>, title: string): { 
     let end = start;
     while (lines[end]?.depth) end++;
     const quote = lines.slice(start, end);
-    const isHistory = quote.some((one, at) => isOurs(one) || boundaryAt(lines, start + at, title));
+    const isHistory = (): boolean => quote.some((one, at) => isOurs(one) || boundaryAt(lines, start + at, title));
     // Between answers to another's mail stand more quotes of it. Only on a task can they be checked against our own.
-    belowOwn &&= !isHistory && (!belowHistory || namesTask(title));
+    belowOwn &&= (!belowHistory || namesTask(title)) && !isHistory();
     belowHistory ||= !belowOwn;
     if (belowOwn && quote.some(({ bare }) => bare)) {
       // A paragraph in an HTML quote leaves an empty quoted line at its end.
