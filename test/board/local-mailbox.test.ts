@@ -3,13 +3,18 @@ import { install } from "../support/program.ts";
 import { member } from "../support/staff.ts";
 import { signedIn, visitor } from "./visitor.ts";
 
-test("local mode's mailboxes are an owner's, show no secret, and send a form once", async () => {
+async function servedWithSam() {
   const program = install();
   onTestFinished(program.remove);
   const server = await program.serve();
   const office = { request: (path, init) => fetch(`${server.url}${path}`, { ...init, redirect: "manual" }) };
   const api = member(office, { name: "owner", token: server.token, emails: [] });
   const person = await api.must("POST", "/v1/members", { name: "sam", role: "person", emails: ["sam@localhost"] });
+  return { server, office, api, person };
+}
+
+test("local mode's mailboxes are an owner's, show no secret, and send a form once", async () => {
+  const { server, office, api, person } = await servedWithSam();
   const [owner, sam] = [await signedIn(office, server), await signedIn(office, person)];
 
   const mail = { subject: "Find a venue", text: "For forty people" };
@@ -29,12 +34,7 @@ test("local mode's mailboxes are an owner's, show no secret, and send a form onc
 });
 
 test("a mail that is pasted with CR line ends is read as a forward", async () => {
-  const program = install();
-  onTestFinished(program.remove);
-  const server = await program.serve();
-  const office = { request: (path, init) => fetch(`${server.url}${path}`, { ...init, redirect: "manual" }) };
-  const api = member(office, { name: "owner", token: server.token, emails: [] });
-  await api.must("POST", "/v1/members", { name: "sam", role: "person", emails: ["sam@localhost"] });
+  const { server, office, api } = await servedWithSam();
   const owner = await signedIn(office, server);
 
   const forwarded = "From: jo@example.test\rSubject: Invoice\r\rIt is due.\r";

@@ -6,8 +6,10 @@ import type { Member } from "../../tasks/member.ts";
 import type { Refused } from "../../tasks/refusal.ts";
 import { explained } from "../../tasks/rules/offers.ts";
 import type { Task } from "../../tasks/task.ts";
+import { asHeader } from "../../tasks/text.ts";
 import { tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
+import type { Prepared } from "./prepare.ts";
 
 /** What a mail, or one command in it, came to. `told` says that the sender of a held mail has had a notice about it. */
 export type Effect = { fate: Fate; why: string; task?: number | null; told?: true };
@@ -41,4 +43,10 @@ export async function answerRefusal(
 
 export function duplicateOf({ id, task }: Received): Effect {
   return { fate: "duplicate", why: `It is the same mail as ${receivedId(id)}.`, task };
+}
+
+/** One sender's mail is applied in order, so a mail waits for as long as an earlier one is put off. */
+export async function behindEarlierMail({ tx }: Scene, { mail, reading }: Prepared): Promise<Judgement | null> {
+  const later = await tx.inbox.deferredBefore(mail.id, asHeader(reading.from ?? ""));
+  return later && { later, why: "It waits for an earlier mail from the same sender." };
 }

@@ -8,7 +8,7 @@ import { cut } from "../../tasks/text.ts";
 import { hadEnough, tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 
-export async function listHeldMail(scene: Scene): Promise<true> {
+export async function listHeldMail(scene: Scene): Promise<void> {
   const { tx, roster, now } = scene;
   for (const { member, total, since } of await tx.inbox.untold()) {
     if (member === null || !since || now.getTime() - since.getTime() < limits.heldListAfter) continue;
@@ -24,5 +24,4 @@ export async function listHeldMail(scene: Scene): Promise<true> {
     );
     await tell(scene, { to, kind: "held", mails, total }, null);
   }
-  return true;
 }

@@ -19,7 +19,7 @@ import { seenBy, taskInSight } from "../sight.ts";
 import type { Author } from "./author.ts";
 import { findAuthor } from "./author.ts";
 import type { Judgement } from "./effect.ts";
-import { answerRefusal, duplicateOf, type Effect } from "./effect.ts";
+import { answerRefusal, behindEarlierMail, duplicateOf, type Effect } from "./effect.ts";
 import { letIn } from "./let-in.ts";
 import { obey } from "./obey.ts";
 import { followThread } from "./outside/follow.ts";
@@ -142,8 +142,8 @@ async function check(
 async function checkMember(scene: Scene, mailbox: Mailbox, prepared: Prepared, sender: Author): Promise<Judgement> {
   const { tx, now } = scene;
   const { mail, reading, signature } = prepared;
-  const behind = await tx.inbox.deferredBefore(mail.id, asHeader(reading.from ?? ""));
-  if (behind) return { later: behind, why: "It waits for an earlier mail from the same sender." };
+  const behind = await behindEarlierMail(scene, prepared);
+  if (behind) return behind;
 
   const message = await understand(scene, mailbox, prepared, sender);
   const original = await tx.inbox.original(reading.fingerprint);

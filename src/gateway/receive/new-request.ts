@@ -1,17 +1,15 @@
 // People start new work by replying to an old mail. This tells such a request from a reply on the old mail's task.
 
 import { limits } from "../../limits.ts";
-import { readAddressee } from "../../mail/read/commands/addressee.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import { readSubject } from "../../mail/read/subject.ts";
-import { findKeys } from "../../tasks/keys.ts";
 import type { Member } from "../../tasks/member.ts";
 import { isPerson } from "../../tasks/member.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { Mailbox } from "../gateway.ts";
-import { tagFor } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
 import { taskInSight } from "../sight.ts";
+import { openingName, plusTagsOf } from "./addressee.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Thread } from "./thread.ts";
 import { tagIn } from "./thread.ts";
@@ -26,15 +24,15 @@ export async function newlyAsked(
 ): Promise<string | null> {
   const { reading } = prepared;
   const isPlain = reading.kind === "message" && reading.commands.length + reading.json.length === 0;
-  if (!isPerson(sender) || !isPlain || reading.meeting || reading.recalls !== null) return null;
+  if (!isPerson(sender) || !isPlain || reading.meeting) return null;
   const title = withoutOldSubject(reading.title);
   const task = tagIn(title) === null ? await taskInSight(scene, thread.task) : undefined;
   if (!task) return null;
   const tagged = plusTagsOf(mailbox, prepared).flatMap((tag) => scene.roster.byName(tag) ?? []);
   // A reply-all keeps every plus tag that the thread has had, so only one that is new to it hands work over.
-  const newcomer = thread.amongMembers ? await firstNewcomer(scene, reading, task, tagged) : tagged[0];
-  if (newcomer && thread.amongMembers) return newcomer.name;
-  const name = newcomer?.name ?? openingName(scene, reading);
+  const newcomer = thread.amongMembers && (await firstNewcomer(scene, reading, task, tagged));
+  if (newcomer) return newcomer.name;
+  const name = (thread.amongMembers ? undefined : tagged[0]?.name) ?? openingName(scene, reading);
   return name && (await isNewSubject(scene, title, task)) ? name : null;
 }
 
@@ -70,19 +68,4 @@ async function isNewSubject({ tx }: Scene, title: string, task: Task): Promise<b
 /** "Book a van (was: Count the mugs)" is the customary way to change a thread's subject. */
 export function withoutOldSubject(title: string): string {
   return title.replace(/ [([]was\b.{0,998}[)\]]$/i, "");
-}
-
-/** The plus tags on our address that may be names. */
-export function plusTagsOf(mailbox: Mailbox, { mail, reading }: Prepared): string[] {
-  // In local mode our own server writes the first Delivered-To header. Elsewhere it is unsigned, and so is ignored.
-  const envelope =
-    mail.origin === "local" ? reading.headers.filter(({ name }) => name === "delivered-to").slice(0, 1) : [];
-  const recipients = [...reading.to, ...reading.cc, ...envelope.map(({ value }) => value.trim().toLowerCase())];
-  return recipients
-    .flatMap((recipient) => tagFor(mailbox, recipient) || [])
-    .filter((tag) => findKeys(tag).length === 0);
-}
-
-export function openingName({ roster }: Scene, { text }: Reading): string | null {
-  return readAddressee(text.slice(0, limits.noteLength), roster.names)?.name ?? null;
 }

@@ -1,13 +1,13 @@
 // Finds which of our mails a received mail answers, and which task it is about.
 
 import { limits } from "../../limits.ts";
-import { readAddressee } from "../../mail/read/commands/addressee.ts";
 import type { Reading } from "../../mail/read/reading.ts";
 import type { Queued } from "../../tasks/mail-record.ts";
 import type { Member } from "../../tasks/member.ts";
 import { parseTaskId, taskTagIn } from "../../tasks/task-id.ts";
 import type { Scene } from "../scene.ts";
 import { taskInSight } from "../sight.ts";
+import { openingName } from "./addressee.ts";
 import { tasksOnThread } from "./outside/threads.ts";
 
 export type Thread = {
@@ -43,7 +43,7 @@ export async function findThread(scene: Scene, reading: Reading, sender: Member)
   );
   const ours = [...keyed, ...known, ...quoted].find((mail) => mail.task !== null)?.task;
   // A forward that names a member is a new task, even if an earlier forward from the same thread made one already.
-  const handsOver = reading.forwarded && readAddressee(reading.text.slice(0, limits.noteLength), scene.roster.names);
+  const handsOver = reading.forwarded && openingName(scene, reading);
   const theirs = ours || handsOver ? undefined : await taskOfParent(scene, reading);
   const tagged = ours ? null : await taskInSubject(scene, reading);
   return { keyed, known, answered: known[0], task: ours ?? theirs ?? tagged, amongMembers: Boolean(theirs && !tagged) };

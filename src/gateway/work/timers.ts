@@ -1,4 +1,5 @@
-// Acts on the timers that have run out: passes turns, reminds, lapses, and sends due notices, lists of held mail and digests.
+// Acts on the timers that have run out: passes turns, reminds, lapses, and sends due notices, digests and lists of
+// held mail.
 
 import { units } from "../../limits.ts";
 import { canBeWoken, isAgent, isPerson, type Member } from "../../tasks/member.ts";
@@ -41,7 +42,12 @@ export async function checkTimers({ store, now }: Gateway, patience: Patience, s
     told = await step((scene) => tellDue(scene, sweptAt));
     if (told === null) return false;
   }
-  return (await step(listHeldMail)) !== null && (await step(sendDigests)) !== null;
+  const sendLists = async (scene: Scene): Promise<true> => {
+    await listHeldMail(scene);
+    await sendDigests(scene);
+    return true;
+  };
+  return (await step(sendLists)) !== null;
 }
 
 /** The members whose mail is put off until DNS answers. That mail may be their reply, so their timers must wait. */
@@ -92,7 +98,7 @@ async function tellDue(scene: Scene, sweptAt: Date): Promise<number> {
   return tasks.length;
 }
 
-async function sendDigests(scene: Scene): Promise<true> {
+async function sendDigests(scene: Scene): Promise<void> {
   const { tx, roster, now } = scene;
   const dayAgo = new Date(now.getTime() - units.DAY);
   for (const to of roster.connected.filter(isPerson).filter(canBeWoken)) {
@@ -108,5 +114,4 @@ async function sendDigests(scene: Scene): Promise<true> {
       continue;
     if ((await tx.search.heldBy(to, dayAgo, 1)).length > 0) await tell(scene, { to, kind: "digest" }, null);
   }
-  return true;
 }

@@ -3,14 +3,13 @@
 
 import { addOutsideMail, mayAdd, turnAway } from "../../../tasks/rules/outsiders.ts";
 import { taskId } from "../../../tasks/task-id.ts";
-import { asHeader } from "../../../tasks/text.ts";
 import { keepFiles } from "../../files.ts";
 import type { Mailbox } from "../../gateway.ts";
 import { record } from "../../record.ts";
 import type { Scene } from "../../scene.ts";
 import { contextOf } from "../../scene.ts";
 import type { Effect, Judgement } from "../effect.ts";
-import { duplicateOf } from "../effect.ts";
+import { behindEarlierMail, duplicateOf } from "../effect.ts";
 import { fromOutside, WHOLE_MAIL } from "../material.ts";
 import type { Prepared } from "../prepare.ts";
 import { keepThreadIds, type Place, placesOf } from "./threads.ts";
@@ -32,8 +31,8 @@ export async function hearOutsider(scene: Scene, mailbox: Mailbox, prepared: Pre
   const open = overLimit ? [] : places.filter(({ outsider }) => mayAdd(outsider, mail.size));
   // The member's mail that began the thread may have been applied while this one was being read as a stranger's.
   if (open.length > 0 && !prepared.whole) return { later: now, why: "It is read again, as an outsider's mail." };
-  const behind = await tx.inbox.deferredBefore(mail.id, asHeader(reading.from ?? ""));
-  if (behind) return { later: behind, why: "It waits for an earlier mail from the same sender." };
+  const behind = await behindEarlierMail(scene, prepared);
+  if (behind) return behind;
 
   for (const { task, outsider } of places.filter((place) => !open.includes(place))) {
     const change = turnAway(
@@ -45,8 +44,11 @@ export async function hearOutsider(scene: Scene, mailbox: Mailbox, prepared: Pre
     if (change) await record(scene, change);
   }
   if (overLimit) return { fate: "failed", why: overLimit };
-  if (open.length > 0) return { takenAs: "outsider", ...(await join(scene, prepared, open)) };
-  return { fate: "held", why: `Its sender has added to ${taskId(first.task.id)} as much as one outsider may.` };
+  const [newest] = open;
+  if (!newest)
+    return { fate: "held", why: `Its sender has added to ${taskId(first.task.id)} as much as one outsider may.` };
+  await keepFiles(scene, prepared.files, newest.task.askedBy);
+  return { takenAs: "outsider", task: newest.task.id, ...(await join(scene, prepared, open)) };
 }
 
 function whyDoubted({ dmarcFailed, signature, whole }: Prepared, { requireSigned }: Mailbox): string | null {
@@ -58,9 +60,8 @@ function whyDoubted({ dmarcFailed, signature, whole }: Prepared, { requireSigned
 async function join(scene: Scene, { mail, reading, files }: Prepared, places: Place[]): Promise<Effect> {
   const automatic = reading.kind === "auto_reply";
   const { material } = fromOutside(reading, `the file ${WHOLE_MAIL}`);
-  for (const [at, { task, outsider }] of places.entries()) {
-    if (at === 0) await keepFiles(scene, files, task.askedBy);
-    const sent = { size: mail.size, automatic, material, files };
+  const sent = { size: mail.size, automatic, material, files };
+  for (const { task, outsider } of places) {
     await record(scene, addOutsideMail(task, outsider, sent, await contextOf(scene, task)));
     await keepThreadIds(scene.tx, task, [reading.messageId]);
   }
@@ -68,6 +69,5 @@ async function join(scene: Scene, { mail, reading, files }: Prepared, places: Pl
   return {
     fate: automatic ? "automatic" : "noted",
     why: `An outsider's ${automatic ? "automatic reply" : "mail"}, kept as untrusted material on ${ids}.`,
-    task: places[0]?.task.id,
   };
 }
