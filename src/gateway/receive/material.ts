@@ -51,14 +51,14 @@ export function fromOutside(reading: Reading, rest?: string): { title: string; m
   return fromForward(title, mail, rest);
 }
 
-const materialOf = (mails: Forwarded[], rest?: string): Material[] =>
-  mails.map((mail) => fromForward("", mail, rest).material);
+const materialOf = (title: string, mails: Forwarded[], rest?: string): Material[] =>
+  mails.map((mail) => fromForward(title, mail, rest).material);
 
 /** What a new task's mail brings besides its first forward: other attached mails, and what it quotes from outsiders. */
-export function furtherMaterial(scene: Scene, mailbox: Mailbox, { alsoForwarded, quoted }: Reading): Material[] {
+export function furtherMaterial(scene: Scene, mailbox: Mailbox, { title, alsoForwarded, quoted }: Reading): Material[] {
   const outsiders = quoted.filter(({ from }) => !isInside(scene, mailbox, from));
   // Among colleagues, "can you take this?" points at the mail just below.
-  return materialOf([...alsoForwarded, ...(outsiders.length > 0 ? outsiders.toReversed() : quoted.slice(0, 1))]);
+  return materialOf(title, [...alsoForwarded, ...(outsiders.length > 0 ? outsiders.toReversed() : quoted.slice(0, 1))]);
 }
 
 /** What a reply on a task brings: the mails that it forwards, or an outsider's mail that it answers and we never got. */
@@ -69,14 +69,14 @@ export async function materialOfReply(
   task: Task,
 ): Promise<Material[]> {
   const { tx } = scene;
-  const { forwarded, alsoForwarded, quoted, parents } = reply.reading;
+  const { title, forwarded, alsoForwarded, quoted, parents } = reply.reading;
   const rest = `the mail of ${reply.sender.name}, who can send it`;
-  if (forwarded) return materialOf([forwarded, ...alsoForwarded], rest);
+  if (forwarded) return materialOf(title, [forwarded, ...alsoForwarded], rest);
   const [answered] = quoted;
   if (!answered || !reply.amongMembers || isInside(scene, mailbox, answered.from)) return [];
   const parent = parents.slice(0, 1);
   const isKnown = (await tx.threads.tasksOf(parent)).includes(task.id) || (await tx.inbox.tasksOf(parent)).length > 0;
-  return isKnown || !mayBringOutsiders(task, reply.sender) ? [] : materialOf([answered], rest);
+  return isKnown || !mayBringOutsiders(task, reply.sender) ? [] : materialOf(title, [answered], rest);
 }
 
 export const WHOLE_MAIL = "outside-mail.txt";

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { AUTHSERV_ID, clients } from "../../support/mail.ts";
+import { AUTHSERV_ID, clients, forwarded } from "../../support/mail.ts";
 import { test } from "../../support/office.ts";
 
 /** A fixture as sam or grok would send it, in answer to the card if there is one. */
@@ -156,4 +156,11 @@ test("a picture that is left out is named on the task, its card and the receipt"
   for (const mail of [await office.grok.nextCard(), await office.sam.nextMail("receipt")]) {
     expect([mail.text, mail.files]).toEqual([expect.stringContaining(leftOut), []]);
   }
+});
+
+test("a code in a forward on a task is masked where only the reply's subject explains it", async ({ office }) => {
+  const { task } = await handed(office);
+  const { text } = forwarded("Here it is", { from: "shop@elsewhere.test", subject: "", text: "481516" });
+  await office.sam.write({ subject: `[${task.id}] Your verification code`, text });
+  expect((await office.task(task)).material).toMatchObject([{ text: "[masked]" }]);
 });
