@@ -6,7 +6,7 @@ import type { Roster } from "../../tasks/roster.ts";
 import type { Mailbox } from "../gateway.ts";
 import { tagFor } from "../gateway.ts";
 import type { Scene } from "../scene.ts";
-import { quotedMails } from "./thread.ts";
+import { quotedMails } from "./understand/thread.ts";
 
 /** `address`: From is the member's. `tag`: it is the member's mailbox under another plus tag. `list`: a list names it. */
 export type Claim = "address" | "tag" | "list";

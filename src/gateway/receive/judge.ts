@@ -21,14 +21,14 @@ import { findAuthor } from "./author.ts";
 import type { Judgement } from "./effect.ts";
 import { answerRefusal, behindEarlierMail, duplicateOf, type Effect } from "./effect.ts";
 import { letIn } from "./let-in.ts";
-import { obey } from "./obey.ts";
+import { obey } from "./obey/obey.ts";
 import { followThread } from "./outside/follow.ts";
 import { hearOutsider } from "./outside/hear.ts";
 import { fitsIndex } from "./outside/threads.ts";
 import type { Prepared } from "./prepare.ts";
 import { hold, prove, spendNotice } from "./proof.ts";
-import { findThread, quotedMails } from "./thread.ts";
-import { understand } from "./understand.ts";
+import { findThread, quotedMails } from "./understand/thread.ts";
+import { understand } from "./understand/understand.ts";
 
 const DNS_RETRY = 15 * units.SECOND;
 

@@ -14,8 +14,8 @@ import { hadEnough, tell } from "../notify.ts";
 import type { Scene } from "../scene.ts";
 import { taskInSight } from "../sight.ts";
 import type { Effect } from "./effect.ts";
-import type { Message } from "./message.ts";
 import type { Prepared } from "./prepare.ts";
+import type { Message } from "./understand/message.ts";
 
 /** `spends` is the hold notice whose key was used up. `lacks` says why the mail is not proven. */
 export type Proof = { spends?: Queued } | { lacks: string };

@@ -6,7 +6,7 @@ import type { Mailbox } from "../../gateway.ts";
 import type { Scene } from "../../scene.ts";
 import { taskInSight } from "../../sight.ts";
 import type { Effect } from "../effect.ts";
-import type { Message } from "../message.ts";
+import type { Message } from "../understand/message.ts";
 import { addressedOutsiders, quotedOutsiders } from "./addresses.ts";
 import { keepThreadIds } from "./threads.ts";
 

@@ -1,14 +1,14 @@
 // A member's mail once it is understood: its sender, its thread and its commands.
 
-import type { Command } from "../../mail/read/reading.ts";
-import type { Member } from "../../tasks/member.ts";
-import { queries } from "../../tasks/notice.ts";
-import type { Gist } from "../../tasks/plain/gist.ts";
-import type { Response } from "../../tasks/plain/respond.ts";
-import { isStatusWord } from "../../tasks/rules/commands.ts";
-import type { CommandName } from "../../tasks/words/command-words.ts";
-import type { Claim } from "./author.ts";
-import type { Prepared } from "./prepare.ts";
+import type { Command } from "../../../mail/read/reading.ts";
+import type { Member } from "../../../tasks/member.ts";
+import { queries } from "../../../tasks/notice.ts";
+import type { Gist } from "../../../tasks/plain/gist.ts";
+import type { Response } from "../../../tasks/plain/respond.ts";
+import { isStatusWord } from "../../../tasks/rules/commands.ts";
+import type { CommandName } from "../../../tasks/words/command-words.ts";
+import type { Claim } from "../author.ts";
+import type { Prepared } from "../prepare.ts";
 import type { Thread } from "./thread.ts";
 
 /** A command, or the JSON part, with the task that it is for. */

@@ -1,29 +1,29 @@
 // Carries out what a proven mail asks for.
 
-import { limits } from "../../limits.ts";
-import { is } from "../../tasks/member.ts";
-import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { notForGuests } from "../../tasks/rules/visibility.ts";
-import type { Task } from "../../tasks/task.ts";
-import { taskId } from "../../tasks/task-id.ts";
-import { topicSchema } from "../../tasks/text.ts";
-import { entryInput, validate } from "../../tasks/wire/inputs.ts";
-import { keepFiles } from "../files.ts";
-import type { Mailbox } from "../gateway.ts";
-import { writeEntry } from "../notebook.ts";
-import { brakesQueries, brakesTasks, tell } from "../notify.ts";
-import type { Scene } from "../scene.ts";
-import { findTask, taskInSight } from "../sight.ts";
-import { stopFollowing } from "../work/change.ts";
-import { answerRefusal, combined, type Effect } from "./effect.ts";
+import { limits } from "../../../limits.ts";
+import { is } from "../../../tasks/member.ts";
+import { isRefused, type Refused, refuse } from "../../../tasks/refusal.ts";
+import { notForGuests } from "../../../tasks/rules/visibility.ts";
+import type { Task } from "../../../tasks/task.ts";
+import { taskId } from "../../../tasks/task-id.ts";
+import { topicSchema } from "../../../tasks/text.ts";
+import { entryInput, validate } from "../../../tasks/wire/inputs.ts";
+import { keepFiles } from "../../files.ts";
+import type { Mailbox } from "../../gateway.ts";
+import { writeEntry } from "../../notebook.ts";
+import { brakesQueries, brakesTasks, tell } from "../../notify.ts";
+import type { Scene } from "../../scene.ts";
+import { findTask, taskInSight } from "../../sight.ts";
+import { stopFollowing } from "../../work/change.ts";
+import { answerRefusal, combined, type Effect } from "../effect.ts";
+import { confirm } from "../proof.ts";
+import { changesStatus, isQuery, type Message, type Order } from "../understand/message.ts";
+import { askWhichTask, ownFiles } from "../understand/which-task.ts";
 import { mailedSubtask, mailedTask, makesTask, strayReply } from "./mailed-task.ts";
-import { changesStatus, isQuery, type Message, type Order } from "./message.ts";
 import { followOfficeMail } from "./office-mail.ts";
 import { followPlainReply } from "./plain-reply.ts";
-import { confirm } from "./proof.ts";
 import { keepAutomatic, keepWords, noteOf } from "./reply-note.ts";
 import { giveCommands } from "./status-command.ts";
-import { askWhichTask, ownFiles } from "./which-task.ts";
 
 export async function obey(scene: Scene, mailbox: Mailbox, message: Message): Promise<Effect> {
   const { prepared, sender, thread, orders } = message;

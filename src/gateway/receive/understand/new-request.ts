@@ -1,16 +1,16 @@
 // People start new work by replying to an old mail. This tells such a request from a reply on the old mail's task.
 
-import { limits } from "../../limits.ts";
-import type { Reading } from "../../mail/read/reading.ts";
-import { readSubject } from "../../mail/read/subject.ts";
-import type { Member } from "../../tasks/member.ts";
-import { isPerson } from "../../tasks/member.ts";
-import type { Task } from "../../tasks/task.ts";
-import type { Mailbox } from "../gateway.ts";
-import type { Scene } from "../scene.ts";
-import { taskInSight } from "../sight.ts";
+import { limits } from "../../../limits.ts";
+import type { Reading } from "../../../mail/read/reading.ts";
+import { readSubject } from "../../../mail/read/subject.ts";
+import type { Member } from "../../../tasks/member.ts";
+import { isPerson } from "../../../tasks/member.ts";
+import type { Task } from "../../../tasks/task.ts";
+import type { Mailbox } from "../../gateway.ts";
+import type { Scene } from "../../scene.ts";
+import { taskInSight } from "../../sight.ts";
+import type { Prepared } from "../prepare.ts";
 import { openingName, plusTagsOf } from "./addressee.ts";
-import type { Prepared } from "./prepare.ts";
 import type { Thread } from "./thread.ts";
 import { tagIn } from "./thread.ts";
 

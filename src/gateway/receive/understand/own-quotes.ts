@@ -1,14 +1,14 @@
 // Tells a quote of our own mail from lines that the sender only set as a Markdown quote, which are its own words.
 
-import { limits } from "../../limits.ts";
-import { MEMBER_LINE } from "../../mail/frame.ts";
-import { readCommands } from "../../mail/read/commands/read-commands.ts";
-import type { Command } from "../../mail/read/reading.ts";
-import type { Member } from "../../tasks/member.ts";
-import { withoutIssuedKeys } from "../issued-keys.ts";
-import type { Scene } from "../scene.ts";
-import { taskInSight } from "../sight.ts";
-import type { Prepared } from "./prepare.ts";
+import { limits } from "../../../limits.ts";
+import { MEMBER_LINE } from "../../../mail/frame.ts";
+import { readCommands } from "../../../mail/read/commands/read-commands.ts";
+import type { Command } from "../../../mail/read/reading.ts";
+import type { Member } from "../../../tasks/member.ts";
+import { withoutIssuedKeys } from "../../issued-keys.ts";
+import type { Scene } from "../../scene.ts";
+import { taskInSight } from "../../sight.ts";
+import type { Prepared } from "../prepare.ts";
 import type { Thread } from "./thread.ts";
 
 const quotedLine = new RegExp(`^(?:${MEMBER_LINE})?> .*`, "gm");

@@ -1,23 +1,23 @@
 // Carries out what follows from a reply with no command. Its words are kept on the task at once, whatever else happens.
 
-import { limits } from "../../limits.ts";
-import { is, isPerson, type Member } from "../../tasks/member.ts";
-import type { Doubt, Occasion } from "../../tasks/notice.ts";
-import { afterPass, withReply } from "../../tasks/plain/pass-turn.ts";
-import { isStalled, passOf } from "../../tasks/plain/respond.ts";
-import { isRefused } from "../../tasks/refusal.ts";
-import { decide } from "../../tasks/rules/decide.ts";
-import { addAutomaticNote, heldBack } from "../../tasks/rules/notes.ts";
-import { isWith, type Pass, standing, type Task } from "../../tasks/task.ts";
-import { taskId } from "../../tasks/task-id.ts";
-import type { Mailbox } from "../gateway.ts";
-import { tell } from "../notify.ts";
-import { record } from "../record.ts";
-import { contextOf, type Scene } from "../scene.ts";
-import { answerRefusal, type Effect } from "./effect.ts";
-import { materialOfReply } from "./material.ts";
-import type { Message } from "./message.ts";
-import { writtenAt } from "./prepare.ts";
+import { limits } from "../../../limits.ts";
+import { is, isPerson, type Member } from "../../../tasks/member.ts";
+import type { Doubt, Occasion } from "../../../tasks/notice.ts";
+import { afterPass, withReply } from "../../../tasks/plain/pass-turn.ts";
+import { isStalled, passOf } from "../../../tasks/plain/respond.ts";
+import { isRefused } from "../../../tasks/refusal.ts";
+import { decide } from "../../../tasks/rules/decide.ts";
+import { addAutomaticNote, heldBack } from "../../../tasks/rules/notes.ts";
+import { isWith, type Pass, standing, type Task } from "../../../tasks/task.ts";
+import { taskId } from "../../../tasks/task-id.ts";
+import type { Mailbox } from "../../gateway.ts";
+import { tell } from "../../notify.ts";
+import { record } from "../../record.ts";
+import { contextOf, type Scene } from "../../scene.ts";
+import { answerRefusal, type Effect } from "../effect.ts";
+import { materialOfReply } from "../material.ts";
+import { writtenAt } from "../prepare.ts";
+import type { Message } from "../understand/message.ts";
 import { asNote, noteOf } from "./reply-note.ts";
 
 export async function followPlainReply(scene: Scene, mailbox: Mailbox, message: Message, task: Task): Promise<Effect> {

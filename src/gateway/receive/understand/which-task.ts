@@ -1,24 +1,24 @@
 // Some agents answer under one card's subject and another card's headers. A reply that could be about two tasks moves
 // neither: its sender is asked which, and the reply is applied once it has said.
 
-import { limits } from "../../limits.ts";
-import { readCommands } from "../../mail/read/commands/read-commands.ts";
-import { onlyNamesTask, taskChosen, tasksNamedIn } from "../../mail/read/commands/tasks-named.ts";
-import { misplacedIn } from "../../tasks/mail-record.ts";
-import { isPerson } from "../../tasks/member.ts";
-import { withReply } from "../../tasks/plain/pass-turn.ts";
-import { refuse } from "../../tasks/refusal.ts";
-import { noteMisplaced } from "../../tasks/rules/notes.ts";
-import { type FileRef, isFree, isWith, type Task } from "../../tasks/task.ts";
-import { taskId } from "../../tasks/task-id.ts";
-import { tell } from "../notify.ts";
-import { record } from "../record.ts";
-import { contextOf, type Scene } from "../scene.ts";
-import { taskInSight } from "../sight.ts";
-import type { Effect } from "./effect.ts";
+import { limits } from "../../../limits.ts";
+import { readCommands } from "../../../mail/read/commands/read-commands.ts";
+import { onlyNamesTask, taskChosen, tasksNamedIn } from "../../../mail/read/commands/tasks-named.ts";
+import { misplacedIn } from "../../../tasks/mail-record.ts";
+import { isPerson } from "../../../tasks/member.ts";
+import { withReply } from "../../../tasks/plain/pass-turn.ts";
+import { refuse } from "../../../tasks/refusal.ts";
+import { noteMisplaced } from "../../../tasks/rules/notes.ts";
+import { type FileRef, isFree, isWith, type Task } from "../../../tasks/task.ts";
+import { taskId } from "../../../tasks/task-id.ts";
+import { tell } from "../../notify.ts";
+import { record } from "../../record.ts";
+import { contextOf, type Scene } from "../../scene.ts";
+import { taskInSight } from "../../sight.ts";
+import type { Effect } from "../effect.ts";
+import { noteOf } from "../obey/reply-note.ts";
+import { type Prepared, writtenAt } from "../prepare.ts";
 import { changesStatus, type Message } from "./message.ts";
-import { type Prepared, writtenAt } from "./prepare.ts";
-import { noteOf } from "./reply-note.ts";
 import { type Thread, tagIn } from "./thread.ts";
 
 /** Null if it is clear which task the mail is about, or if it would move none. */

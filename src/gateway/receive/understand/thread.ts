@@ -1,14 +1,14 @@
 // Finds which of our mails a received mail answers, and which task it is about.
 
-import { limits } from "../../limits.ts";
-import type { Reading } from "../../mail/read/reading.ts";
-import type { Queued } from "../../tasks/mail-record.ts";
-import type { Member } from "../../tasks/member.ts";
-import { parseTaskId, taskTagIn } from "../../tasks/task-id.ts";
-import type { Scene } from "../scene.ts";
-import { taskInSight } from "../sight.ts";
+import { limits } from "../../../limits.ts";
+import type { Reading } from "../../../mail/read/reading.ts";
+import type { Queued } from "../../../tasks/mail-record.ts";
+import type { Member } from "../../../tasks/member.ts";
+import { parseTaskId, taskTagIn } from "../../../tasks/task-id.ts";
+import type { Scene } from "../../scene.ts";
+import { taskInSight } from "../../sight.ts";
+import { tasksOnThread } from "../outside/threads.ts";
 import { openingName } from "./addressee.ts";
-import { tasksOnThread } from "./outside/threads.ts";
 
 export type Thread = {
   /** The mails to this sender whose keys the reply has, newest first. Only these can prove it. */

@@ -1,24 +1,24 @@
 // Makes a task or a subtask from a mail, and answers a reply that is about no task.
 
-import { limits } from "../../limits.ts";
-import { readTopic } from "../../mail/read/commands/addressee.ts";
-import { distinct, isGuest, isPerson, type Member } from "../../tasks/member.ts";
-import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import type { Task } from "../../tasks/task.ts";
-import { taskId } from "../../tasks/task-id.ts";
-import { clean, cut, oneLine, topicSchema } from "../../tasks/text.ts";
-import type { NewTaskInput } from "../../tasks/wire/inputs.ts";
-import type { Mailbox } from "../gateway.ts";
-import { tell } from "../notify.ts";
-import type { Scene } from "../scene.ts";
-import { makeTask } from "../work/add.ts";
-import { openingName, plusTagsOf } from "./addressee.ts";
-import { answerRefusal, type Effect } from "./effect.ts";
-import { fromForward, furtherMaterial } from "./material.ts";
-import type { Message, Order } from "./message.ts";
-import { withoutOldSubject } from "./new-request.ts";
+import { limits } from "../../../limits.ts";
+import { readTopic } from "../../../mail/read/commands/addressee.ts";
+import { distinct, isGuest, isPerson, type Member } from "../../../tasks/member.ts";
+import { isRefused, type Refused, refuse } from "../../../tasks/refusal.ts";
+import type { Task } from "../../../tasks/task.ts";
+import { taskId } from "../../../tasks/task-id.ts";
+import { clean, cut, oneLine, topicSchema } from "../../../tasks/text.ts";
+import type { NewTaskInput } from "../../../tasks/wire/inputs.ts";
+import type { Mailbox } from "../../gateway.ts";
+import { tell } from "../../notify.ts";
+import type { Scene } from "../../scene.ts";
+import { makeTask } from "../../work/add.ts";
+import { answerRefusal, type Effect } from "../effect.ts";
+import { fromForward, furtherMaterial } from "../material.ts";
+import { addressedOutsiders } from "../outside/addresses.ts";
+import { openingName, plusTagsOf } from "../understand/addressee.ts";
+import type { Message, Order } from "../understand/message.ts";
+import { withoutOldSubject } from "../understand/new-request.ts";
 import { keepMeeting } from "./office-mail.ts";
-import { addressedOutsiders } from "./outside/addresses.ts";
 import { keepWords, noteOf } from "./reply-note.ts";
 
 /**

@@ -1,28 +1,28 @@
 // Applies the status commands in a mail, such as `done`, unless they disagree or answer a card that is out of date.
 
-import { limits } from "../../limits.ts";
-import { moveTypes, type StoredActivity } from "../../tasks/activity.ts";
-import { answers, type Offer } from "../../tasks/answers.ts";
-import { is, isPerson } from "../../tasks/member.ts";
-import { wordsOfPass } from "../../tasks/plain/conversation.ts";
-import { withReply } from "../../tasks/plain/pass-turn.ts";
-import { passesTurn, passOf } from "../../tasks/plain/respond.ts";
-import { isRefused, type Refused, refuse } from "../../tasks/refusal.ts";
-import { isStatusWord, type Meaning, meaningOf } from "../../tasks/rules/commands.ts";
-import { asIfNotPassed } from "../../tasks/rules/decide.ts";
-import { heldBack } from "../../tasks/rules/notes.ts";
-import { askedSince, cameBack, type Seen, takenSince } from "../../tasks/rules/stale.ts";
-import { awaitsApproval, isFree, type Pass, standing, type Task } from "../../tasks/task.ts";
-import { taskId } from "../../tasks/task-id.ts";
-import { cut } from "../../tasks/text.ts";
-import { jsonPartInput, type StatusInput, validate } from "../../tasks/wire/inputs.ts";
-import type { Mailbox } from "../gateway.ts";
-import { record } from "../record.ts";
-import type { Scene } from "../scene.ts";
-import { giveVerdict, moveTask } from "../work/change.ts";
-import { answerRefusal, type Effect } from "./effect.ts";
-import type { Message, Order } from "./message.ts";
-import { writtenAt } from "./prepare.ts";
+import { limits } from "../../../limits.ts";
+import { moveTypes, type StoredActivity } from "../../../tasks/activity.ts";
+import { answers, type Offer } from "../../../tasks/answers.ts";
+import { is, isPerson } from "../../../tasks/member.ts";
+import { wordsOfPass } from "../../../tasks/plain/conversation.ts";
+import { withReply } from "../../../tasks/plain/pass-turn.ts";
+import { passesTurn, passOf } from "../../../tasks/plain/respond.ts";
+import { isRefused, type Refused, refuse } from "../../../tasks/refusal.ts";
+import { isStatusWord, type Meaning, meaningOf } from "../../../tasks/rules/commands.ts";
+import { asIfNotPassed } from "../../../tasks/rules/decide.ts";
+import { heldBack } from "../../../tasks/rules/notes.ts";
+import { askedSince, cameBack, type Seen, takenSince } from "../../../tasks/rules/stale.ts";
+import { awaitsApproval, isFree, type Pass, standing, type Task } from "../../../tasks/task.ts";
+import { taskId } from "../../../tasks/task-id.ts";
+import { cut } from "../../../tasks/text.ts";
+import { jsonPartInput, type StatusInput, validate } from "../../../tasks/wire/inputs.ts";
+import type { Mailbox } from "../../gateway.ts";
+import { record } from "../../record.ts";
+import type { Scene } from "../../scene.ts";
+import { giveVerdict, moveTask } from "../../work/change.ts";
+import { answerRefusal, type Effect } from "../effect.ts";
+import { writtenAt } from "../prepare.ts";
+import type { Message, Order } from "../understand/message.ts";
 import { asNote, keepWords, noteOf } from "./reply-note.ts";
 
 /** Applies a mail's status commands for one task, which must agree. */

@@ -2,22 +2,22 @@
 // It repeats the words of an earlier mail, so it is never an order.
 
 import { createHash } from "node:crypto";
-import { limits } from "../../limits.ts";
-import type { Meeting, Reading } from "../../mail/read/reading.ts";
-import type { Member } from "../../tasks/member.ts";
-import { refuse } from "../../tasks/refusal.ts";
-import type { Task } from "../../tasks/task.ts";
-import { taskId } from "../../tasks/task-id.ts";
-import { asHeader, cut } from "../../tasks/text.ts";
-import { keepFiles } from "../files.ts";
-import { tell } from "../notify.ts";
-import type { Scene } from "../scene.ts";
-import { taskInSight } from "../sight.ts";
-import type { Effect } from "./effect.ts";
-import { answerRefusal } from "./effect.ts";
-import type { Message } from "./message.ts";
+import { limits } from "../../../limits.ts";
+import type { Meeting, Reading } from "../../../mail/read/reading.ts";
+import type { Member } from "../../../tasks/member.ts";
+import { refuse } from "../../../tasks/refusal.ts";
+import type { Task } from "../../../tasks/task.ts";
+import { taskId } from "../../../tasks/task-id.ts";
+import { asHeader, cut } from "../../../tasks/text.ts";
+import { keepFiles } from "../../files.ts";
+import { tell } from "../../notify.ts";
+import type { Scene } from "../../scene.ts";
+import { taskInSight } from "../../sight.ts";
+import type { Effect } from "../effect.ts";
+import { answerRefusal } from "../effect.ts";
+import type { Message } from "../understand/message.ts";
+import type { Thread } from "../understand/thread.ts";
 import { keepWords, noteOf } from "./reply-note.ts";
-import type { Thread } from "./thread.ts";
 
 /** Each member's meetings are its own, so that nobody reaches another's task by copying a meeting's id. */
 function idOf({ uid }: Meeting, { id }: Member): string {
